@@ -137,6 +137,8 @@ directory:
       type: EE
       file: { domain: bayern, service: ldap1, subtree: all }
       # onPremises: false             # true: cron runs it, with no AWS account
+      # activeDirectory: false        # true: its classes, times and places are known
+      leavers: { delete: true, brakePercent: 10 } # who is gone goes with the next diff
       # everyMinutes: 30
       # full: { everyDays: 31, notBefore: "18:00", notAfter: "05:00" }
       server:

@@ -50,6 +50,7 @@ const projects = {
     env: { POSTSTELLE_TEST_STACKS: String(STACKS) },
     maxWorkers: STACKS,
   },
+  samba: { ...slow, include: ['test/samba/*.ts'] },
   limits: { ...slow, include: ['test/limits/*.ts'] },
   package: { ...slow, fileParallelism: true, maxWorkers: 2, include: ['test/package/*.ts'] },
   dump: { ...common, include: ['test/stored/dump*.ts'] },

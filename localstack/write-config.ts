@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parse, stringify } from 'yaml';
 import { parseConfig } from '../functions/exchanges.js';
-import { overlay } from '../functions/shared/config/parse.js';
+import { overlay } from '../functions/shared/config/overlay.js';
 import type { Config } from '../functions/shared/config/schema.js';
 import { configText } from '../functions/shared/config/text.js';
 import { LOCAL_EXCHANGES } from './exchanges.js';

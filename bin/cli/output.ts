@@ -17,7 +17,7 @@ export function print(...lines: string[]): void {
 /** Prints a command's result: `value` as JSON with `--json`, and otherwise `lines`. */
 export function report(options: JsonOption, value: unknown, lines: string[]): void {
   if (options.json) console.log(JSON.stringify(value, null, 2));
-  else print(...lines);
+  else if (lines.length > 0) console.log(lines.map(printable).join('\n'));
 }
 
 export function progress(doing: string): void {

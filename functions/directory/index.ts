@@ -8,6 +8,7 @@ import { directorySecrets } from './config/servers.js';
 import {
   deletions,
   domains,
+  entryControls,
   exportJobs,
   groups,
   offers,
@@ -16,6 +17,7 @@ import {
   subtreeLocks,
   tombstones,
   uploads,
+  watches,
 } from './model.js';
 import { directoryInboxes, directorySmokeInbox } from './rules/inboxes.js';
 import type { DirectoryServices } from './steps/services.js';
@@ -25,7 +27,19 @@ export const directory: Exchange<DirectoryServices> = {
   configSchema: directorySchema.describe("The BSI's sync of certificates between directories."),
   configMismatches: ({ directory, production }) =>
     directory ? directoryMismatches(directory, production) : [],
-  kinds: [uploads, subtreeLocks, deletions, tombstones, offers, groups, domains, exportJobs, pullJobs],
+  kinds: [
+    uploads,
+    subtreeLocks,
+    deletions,
+    tombstones,
+    offers,
+    groups,
+    domains,
+    exportJobs,
+    pullJobs,
+    watches,
+    entryControls,
+  ],
   mainKind: uploads.name,
   irreversibleActions: [RELEASE_DELETIONS],
   // On premises one process runs the queues in this order, so each is listed before those that it may give work to.
@@ -38,7 +52,10 @@ export const directory: Exchange<DirectoryServices> = {
       [subtreeLocks.name]: async () => (await import('./steps/upload/apply-waiting.js')).applyWaitingUploads,
     },
     offer: { [groups.name]: async () => (await import('./steps/exchange-service.js')).updateGroup },
-    watch: { [domains.name]: async () => (await import('./steps/watch-domain.js')).watchDomain },
+    watch: {
+      [domains.name]: async () => (await import('./steps/watch-domain.js')).watchDomain,
+      [watches.name]: async () => (await import('./steps/watch-subscription.js')).watchSubscription,
+    },
   },
   workLists: { deletions: localized('Held deletions', 'Angehaltene Löschungen') },
   inboxes: directoryInboxes,

@@ -46,7 +46,7 @@ export const uploads = new Kind({
     /** The error that makes the upload wait, or for which it was refused. */
     trouble: z.string().optional(),
     troublePhrase: phraseSchema,
-    /** Only for a list of inactive entries: an entry that a file has named since this time is not deleted. */
+    /** Only for a deletion list: a person whom a file has named since this time is not deleted. */
     inactiveBefore: time.optional(),
   }),
   summary: ({ file, target, counts, trouble, troublePhrase }) => ({
@@ -80,7 +80,7 @@ export const subtreeLocks = new Kind({
 
 export const waitingKey = (lock: string): string => internalKey('lane', lock);
 
-/** A list of inactive people who are to be deleted: the spec's `genDelS` or `genDelA` file. */
+/** A list of entries that are to be deleted. Most are of inactive people: the spec's `genDelS` or `genDelA` file. */
 export const deletions = new Kind({
   name: 'deletion',
   states: { held: ['released', 'discarded', 'superseded'], released: [], discarded: [], superseded: [] },
@@ -95,10 +95,15 @@ export const deletions = new Kind({
     lanes: z.array(z.string()),
     brake: z.string().optional(),
     brakePhrase: phraseSchema,
+    /** Only for an export's leavers, whose deletes that export sends once they are released. */
+    exportJob: z.string().optional(),
+    /** Only for an operator's order: the DN of the CA or CDP that is removed, with all below it. */
+    authority: z.string().optional(),
   }),
-  summary: ({ file, target, entries, brake, brakePhrase }) => ({
+  summary: ({ file, target, authority, entries, brake, brakePhrase }) => ({
     file,
     target,
+    authority,
     entries,
     brake: brake && storedText(brake, brakePhrase),
   }),
@@ -114,6 +119,23 @@ export const tombstones = new Kind({
   data: z.object({ deletedAt: time, activeAt: time }),
   summary: ({ deletedAt }) => ({ deletedAt }),
 });
+
+export const CONTROL_FIELDS = [
+  'publicVisible',
+  'lastModified',
+  'activeIndicator',
+  'notification',
+  'sourceFile',
+] as const;
+
+/** The control attributes of an entry in an Active Directory, whose schema has none. Its ID is a hash of the DN. */
+export const entryControls = new Kind({
+  name: 'entry',
+  states: { set: [] },
+  data: z.partialRecord(z.enum(CONTROL_FIELDS), z.array(z.string())),
+  summary: ({ sourceFile }) => ({ file: sourceFile?.[0] }),
+});
+export type EntryControl = ItemOf<typeof entryControls>['data'];
 
 /** A file in the exchange service. */
 export const offers = new Kind({
@@ -137,11 +159,32 @@ export const groups = new Kind({
 
 export const groupId = (group: string): string => `group-${group}`;
 
+const end = z.object({ dn: z.string(), attribute: z.string(), at: time, warnFrom: time });
+/** When a CRL or a CA's certificate ends, and from when on that is warned of. */
+export type End = z.output<typeof end>;
+const ends = z.array(end).optional();
+
+/** The watch on the CRLs and CA certificates in a subscriber's directory. */
+export const watches = new Kind({
+  name: 'watch',
+  states: { watched: [] },
+  data: z.object({ job: z.string(), ends }),
+  summary: ({ job }) => ({ job }),
+  partners: ({ job }) => [job],
+});
+
+export const watchId = (job: string): string => `watch-${job}`;
+
 /** Central's watch on a domain: when its last file came, and which CA pages were published for it. */
 export const domains = new Kind({
   name: 'domain',
   states: { watched: [] },
-  data: z.object({ domain: z.string(), lastFileAt: time.optional(), pagesDigest: z.string().optional() }),
+  data: z.object({
+    domain: z.string(),
+    lastFileAt: time.optional(),
+    pagesDigest: z.string().optional(),
+    ends,
+  }),
   summary: ({ lastFileAt }) => ({ lastFileAt }),
 });
 
@@ -151,8 +194,17 @@ export const RELEASE_DELETIONS = 'release-deletions';
 export const domainId = (domain: string): string => `domain-${domain}`;
 
 const lastRun = z
-  .object({ at: time, level: z.string(), summary: z.string(), phrase: phraseSchema })
+  .object({
+    at: time,
+    level: z.string(),
+    summary: z.string(),
+    phrase: phraseSchema,
+    log: z.string().optional(),
+  })
   .optional();
+
+/** When the last run ended that was not given up. */
+const lastSuccessAt = time.optional();
 
 /** A domain's export. Its lease keeps two runs apart, and its due time is the next start. */
 export const exportJobs = new Kind({
@@ -165,7 +217,13 @@ export const exportJobs = new Kind({
     nextFullUpdate: time,
     /** The scope that an operator has ordered for the next run. */
     order: z.enum(SCOPES).optional(),
+    /** The time in the name of the last run's file. */
+    lastFileAt: time.optional(),
+    /** The ID of the list of leavers that the brake has held, until a run has acted on the decision. */
+    leaverList: z.string().optional(),
     lastRun,
+    lastSuccessAt,
+    ends,
   }),
   summary: ({ watermark, nextFullUpdate, lastRun }) => ({
     watermark,
@@ -181,7 +239,7 @@ export const exportId = (job: string): string => `export-${job}`;
 export const pullJobs = new Kind({
   name: 'pull',
   states: { scheduled: [] },
-  data: z.object({ job: z.string(), lastRun }),
+  data: z.object({ job: z.string(), lastRun, lastSuccessAt }),
   summary: ({ lastRun }) => ({ lastRun: lastRun && storedText(lastRun.summary, lastRun.phrase) }),
   partners: ({ job }) => [job],
 });

@@ -117,9 +117,10 @@ export class Dn {
     return this.isWithin(from) ? new Dn([...this.rdns.slice(0, this.depth - from.depth), ...to.rdns]) : this;
   }
 
-  toString(): string {
+  /** `alsoEscaped` matches characters that are escaped though RFC 4514 does not demand it. */
+  toString(alsoEscaped?: RegExp): string {
     return this.rdns
-      .map((rdn) => rdn.map(({ type, value }) => `${type}=${escaped(value)}`).join('+'))
+      .map((rdn) => rdn.map(({ type, value }) => `${type}=${escaped(value, alsoEscaped)}`).join('+'))
       .join(',');
   }
 }
@@ -131,8 +132,11 @@ function keyOf(rdn: readonly NamePart[]): string {
     .join('+');
 }
 
-function escaped(value: string): string {
-  return value.replace(/["+,;<>\\]|^[ #]| $|(?=\p{ASCII})\p{Cc}/gu, (character) =>
+const SPECIAL = /["+,;<>\\]|^[ #]| $|(?=\p{ASCII})\p{Cc}/gu;
+
+function escaped(value: string, also?: RegExp): string {
+  const special = also?.test(value) ? new RegExp(`${SPECIAL.source}|${also.source}`, 'gu') : SPECIAL;
+  return value.replace(special, (character) =>
     /\p{Cc}/u.test(character) ? `\\${Buffer.from(character).toString('hex')}` : `\\${character}`,
   );
 }

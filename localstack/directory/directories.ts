@@ -70,7 +70,7 @@ export async function provideDirectories(plan: Plan, config: Config): Promise<Lo
 function rootsOf({ central, exports, subscriptions }: DirectoryConfig): Record<LdapRole, Dn[]> {
   const permitted = (central?.domains ?? []).flatMap(({ subtrees }) => subtrees.map(Dn.parse));
   return {
-    domain: exports.flatMap(({ subtree, timeEntry }) => [subtree, timeEntry].map(Dn.parse)),
+    domain: exports.flatMap(({ subtree, timeEntry }) => [subtree, timeEntry ?? subtree].map(Dn.parse)),
     central: permitted,
     public: permitted,
     subscriber: subscriptions

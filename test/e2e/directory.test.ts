@@ -5,7 +5,7 @@ import { sampleAuthority } from '../../localstack/directory/sample-authority.js'
 import { stackPaths } from '../../localstack/paths.js';
 import { fileWith, folderWith } from '../support/files.js';
 import { ldapTools } from '../support/ldap.js';
-import { ca, daysAgo, ldifFile, minutesAgo, PEOPLE, person, record } from '../support/ldif.js';
+import { CAS, ca, cdp, daysAgo, ldifFile, minutesAgo, PEOPLE, person, record } from '../support/ldif.js';
 import { bucket, cli, env, find, mailsAbout, plan, sftp, show, waitFor } from '../support/stack.js';
 
 const ldap = Object.fromEntries(Object.entries(env.ldap).map(([role, login]) => [role, ldapTools(login)]));
@@ -127,4 +127,53 @@ test('CA files make the pages and prune the archive, and a retired group leaves 
 
   expect((await cli(['directory', 'retire', files[0].group, '--reason', 'has left'])).code).toBe(0);
   await waitFor('empty group', async () => (await namesIn(`exchange/${files[0].group}`)).length === 0);
+});
+
+test('a CDP keeps its newest CRL, and is removed by order with all that was kept of it', async () => {
+  const other = await sampleAuthority(folderWith(), '/CN=Other');
+  const lists = [
+    await authority.revocationList(),
+    await authority.revocationList(),
+    await other.revocationList(),
+  ];
+  for (const [index, list] of [lists[1], lists[2], lists[0]].entries()) {
+    const time = minutesAgo(9 - index);
+    const values = { publicVisible: 'TRUE', 'certificateRevocationList;binary': list };
+    await apply(ldifFile(time, [cdp('Ending', time, values)], { type: 'CA', subtree: 'order' }));
+  }
+  const held = () =>
+    ['central', 'public'].map((role) => ldap[role].values(CAS, '(cn=Ending)', 'certificateRevocationList'));
+  const downloads = async () =>
+    (await namesIn('pages/public/bayern/')).filter((name) => name.endsWith('.crl'));
+  expect(held()).toEqual(Array(2).fill([lists[1].toString('base64')]));
+  await waitFor('download', async () => (await downloads()).length === 1);
+
+  expect((await cli(['directory', 'remove', `cn=Ending,${CAS}`, '--reason', 'has ended'])).code).toBe(0);
+  expect(held()).toEqual([[], []]);
+  await waitFor('withdrawal', async () => (await downloads()).length === 0);
+  expect((await cli(['directory', 'status'])).stdout).toMatch(
+    /^POSTSTELLE (OK|WARNING).*export people.*domain bayern/s,
+  );
+});
+
+test("an export's leavers are held, and deleted at central once they are released", async () => {
+  const dn = 'uid=leaver,ou=Amt,dc=bayern,dc=de';
+  ldap.domain.modify(
+    record(dn, {
+      objectClass: 'inetOrgPerson',
+      cn: 'L',
+      sn: 'Weg',
+      mail: 'leaver@example.org',
+      employeeType: 'public',
+    }),
+  );
+  await byHand('export', 'people', '--scope', 'full');
+  await waitFor('entry', async () => holds('central', 'leaver').length > 0);
+  ldap.domain.modify(record(dn, { changetype: 'delete' }));
+  const [id] = /deletion-export-people-\S+LDIF/.exec(
+    (await byHand('export', 'people', '--scope', 'diff')).stdout,
+  );
+  expect((await cli(['directory', 'log', 'export-people'])).stdout).toContain(`held in ${id}`);
+  expect((await cli(['release', id, '--reason', 'has left'])).code).toBe(0);
+  await waitFor('delete', async () => holds('central', 'leaver').length === 0);
 });

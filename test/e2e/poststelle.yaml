@@ -56,6 +56,7 @@ directory:
       type: EE
       file: { domain: bayern, service: ldap1, subtree: all }
       server: *server
+      leavers: { delete: true }
       timeEntry: cn=clock,dc=bayern,dc=de
       subtree: ou=Amt,dc=bayern,dc=de
       targetRoot: ou=Amt,o=Bayern,c=DE

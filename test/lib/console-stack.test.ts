@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { overlay } from '../../functions/shared/config/parse.js';
+import { overlay } from '../../functions/shared/config/overlay.js';
 import { exampleStage, IN_A_LANDING_ZONE, propertiesOf, WITH_CONSOLE } from '../support/stacks.js';
 import { inAll, synthesized } from '../support/synthesized.js';
 

@@ -190,7 +190,7 @@ describe('directory', () => {
         ?.sort();
     expect(['intake', 'watch', 'export', 'pull'].map(secretsOf)).toEqual([
       undefined,
-      ['ldap-central'],
+      ['ldap-central', 'ldap-hamburg'],
       ['ldap-bayern', 'ssh-bayern'],
       ['ssh-hamburg'],
     ]);
@@ -208,6 +208,7 @@ describe('directory', () => {
       'export',
       'pull',
       'upload',
+      'watch',
     ]);
     expect(JSON.stringify(template.toJSON())).not.toMatch(/AWS::EC2::|collectFunction/);
   });

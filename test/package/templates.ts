@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { overlay } from '../../functions/shared/config/parse.js';
+import { overlay } from '../../functions/shared/config/overlay.js';
 import { isolatedEnvironment } from '../../localstack/isolation.js';
 import { run } from '../../localstack/run.js';
 import { installPythonTool, programOf } from '../../localstack/tools/python.js';

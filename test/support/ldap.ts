@@ -13,10 +13,11 @@ import { CLEAN_UPS } from './clean-ups.js';
 import { folderWith } from './files.js';
 
 /** OpenLDAP's own clients, on a server. */
-export function ldapTools({ url, password }) {
-  const login = ['-x', '-H', url, '-D', ADMIN, '-w', password];
+export function ldapTools({ url, password }, bindDn = ADMIN, variables = {}) {
+  const login = ['-x', '-H', url, '-D', bindDn, '-w', password];
+  const env = { ...process.env, ...variables };
   const run = (program, args, input?) =>
-    String(execFileSync(program, [...login, ...args], { input, stdio: 'pipe', maxBuffer: 2 ** 30 }));
+    String(execFileSync(program, [...login, ...args], { input, env, stdio: 'pipe', maxBuffer: 2 ** 30 }));
   const search = (base, filter = '(objectClass=*)', ...attributes) => {
     try {
       return run('ldapsearch', ['-LLL', '-o', 'ldif-wrap=no', '-b', base, filter, ...attributes]);
@@ -44,6 +45,7 @@ export function ldapTools({ url, password }) {
       .sort();
   return {
     login,
+    env,
     search,
     entries,
     values,
@@ -52,10 +54,13 @@ export function ldapTools({ url, password }) {
 }
 
 /** A real slapd for one test file, with these nodes made. */
-export async function slapd(nodes = [], { settings = ['dbnosync'], hosts = ['127.0.0.1'] } = {}) {
+export async function slapd(
+  nodes = [],
+  { settings = ['dbnosync'], hosts = ['127.0.0.1'], password = randomUUID() } = {},
+) {
   const folder = folderWith();
   const [port, tlsPort] = await freePorts(2);
-  const login = { url: `ldap://127.0.0.1:${port}`, password: randomUUID() };
+  const login = { url: `ldap://127.0.0.1:${port}`, password };
   await makeServerCertificate(folder, hosts);
   let running = { stop: async () => undefined };
   const stop = () => running.stop();

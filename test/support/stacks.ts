@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { App } from 'aws-cdk-lib';
 import { parse, stringify } from 'yaml';
-import { overlay } from '../../functions/shared/config/parse.js';
+import { overlay } from '../../functions/shared/config/overlay.js';
 import { parseConfig } from '../../lib/index.js';
 import { folderWith } from './files.js';
 

@@ -14,7 +14,8 @@ import { HostKeys } from '../hosting/host-keys.js';
 import { checkConcurrency, checkMemory } from '../hosting/lambda-quotas.js';
 import { checkSender } from '../hosting/mail-sender.js';
 import { config, json, stage } from '../options.js';
-import { columns, type JsonOption, progress, report } from '../output.js';
+import { type JsonOption, progress } from '../output.js';
+import { reportChecks } from '../report-checks.js';
 import { enterStage, localStackOf, type StageOptions } from '../stage.js';
 
 export const commands = [
@@ -48,16 +49,7 @@ async function doctor(options: StageOptions & JsonOption): Promise<void> {
     const checks = await run().catch((error: unknown) => [checkResult('the checks', messageOf(error))]);
     return checks.map((check) => ({ part, ...check }));
   });
-  const checks = (await Promise.all(byPart)).flat();
-  const problems = checks.filter(({ result }) => result === 'problem').length;
-  const rows = checks.map(({ result, part, subject, detail }) => [
-    result,
-    part,
-    detail ? `${subject}: ${detail}` : subject,
-  ]);
-  const verdict = `The stage ${config.stage} has ${problems || 'no'} problem${problems > 1 ? 's' : ''}.`;
-  report(options, checks, [...columns(rows), '', verdict]);
-  if (problems > 0) process.exitCode = 1;
+  reportChecks(options, `The stage ${config.stage}`, (await Promise.all(byPart)).flat());
 }
 
 async function checkQuotas(config: Config, deployment: Deployment): Promise<Check[]> {

@@ -69,7 +69,7 @@ export function apply(
     const id = uploadId(target.id, data.file);
     const before = await load(ledger, uploads, id);
     const queued = () => enqueue(services, data, `${counted(records, 'record')}, by hand`);
-    if ((await queued()).length === 0) return awaitUploads(place, [id], 0, options);
+    if ((await queued()).length === 0) return void (await awaitUploads(place, [id], 0, options));
     if (subscription) {
       await services.privateBucket.write(stored.key, file.read());
       await retryOnConflict(async () => commitAndWake(services, ...(await queued())));
@@ -95,7 +95,7 @@ export async function awaitUploads(
   ids: string[],
   after: number,
   options: JsonOption,
-): Promise<void> {
+): Promise<Upload[]> {
   const isSettled = ({ version, state, data }: Upload): boolean =>
     version > after && (state === 'done' || Boolean(data.trouble));
   const settled = await outcome('upload', async () => {
@@ -115,4 +115,5 @@ export async function awaitUploads(
   );
   report(options, results, lines);
   if (results.some(({ errors, trouble }) => errors > 0 || trouble)) process.exitCode = 1;
+  return settled;
 }

@@ -6,6 +6,7 @@ import { admit } from '../../../functions/directory/rules/admission.js';
 import type { Expectations } from '../../../functions/directory/rules/consistency.js';
 import { ExchangeSchema } from '../../../functions/directory/rules/exchange-schema.js';
 import { inspect } from '../../../functions/directory/steps/intake/inspect.js';
+import { signersInFile } from '../../../functions/directory/steps/upload/signers.js';
 import { oneNamed } from '../../../functions/shared/config/fields.js';
 import { describeFinding, type Finding, isError } from '../../../functions/shared/findings.js';
 import { counted, excerpt } from '../../../functions/shared/text.js';
@@ -47,8 +48,11 @@ export async function check(path: string, options: StageOptions & JsonOption): P
 
   const findings: Finding[] = [];
   const counts = { add: 0, delete: 0, skipped: 0, findings: 0 };
+  // A file that cannot be read has no certificates to offer, and `inspect` says why.
+  const signers =
+    readFileName(file.name)?.type === 'CA' ? await signersInFile(file.read()).catch(() => []) : [];
   const inspection = await inspect(file, expected, new Date(), (record, facts) => {
-    const { request, remarks } = admit(record, facts, schema);
+    const { request, remarks } = admit(record, { file: facts, schema, signers });
     counts[request && request.type !== 'mention' ? request.type : 'skipped']++;
     for (const { level, ...said } of remarks) {
       const severity = level === 'warning' ? 'warning' : 'error';

@@ -1,5 +1,6 @@
 import { Attributes } from '../../../functions/directory/formats/attributes.js';
-import { readCertificate, readCrl } from '../../../functions/directory/formats/pki.js';
+import { readCertificate } from '../../../functions/directory/formats/certificate.js';
+import { readCrl } from '../../../functions/directory/formats/crl.js';
 import { exportId, exportJobs } from '../../../functions/directory/model.js';
 import { EXCHANGE_PREFIX } from '../../../functions/directory/rules/inboxes.js';
 import { domainNamed } from '../../../functions/directory/rules/targets.js';

@@ -7,11 +7,15 @@ const records = () => import('./records.js');
 export const directoryCli: ExchangeCli = {
   description: 'the sync of certificates and CRLs between LDAP directories',
   commands: {
+    init: () => import('./init.js'),
+    doctor: () => import('./doctor.js'),
+    status: () => import('./status.js'),
     check: () => import('./check.js'),
     apply: () => import('./apply.js'),
     export: jobs,
     pull: jobs,
     release: () => import('./release.js'),
+    remove: () => import('./remove.js'),
     retire: records,
     abandon: () => import('./abandon.js'),
     log: records,

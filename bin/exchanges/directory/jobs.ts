@@ -18,7 +18,14 @@ import { load } from '../../../functions/shared/ledger/ledger.js';
 import { HOUR } from '../../../functions/shared/time.js';
 import { command } from '../../cli/command.js';
 import { type JsonOption, report } from '../../cli/output.js';
-import { type ExecutionOptions, type ExecutionTarget, withExecutionTarget } from './execution-target.js';
+import {
+  type ExecutionOptions,
+  type ExecutionTarget,
+  type JobName,
+  reportHanging,
+  withExecutionTarget,
+} from './execution-target.js';
+import { printExportPreview } from './export-preview.js';
 import { where } from './options.js';
 
 export const commands = [
@@ -26,6 +33,7 @@ export const commands = [
     .addOption(
       new Option('--scope <scope>', 'run now, and with this scope').choices(['full', 'voll', 'diff']),
     )
+    .option('--dry-run', 'show what it would send, entry by entry, and send nothing')
     .action(runExport),
   command(
     'pull <name>',
@@ -38,21 +46,26 @@ export const commands = [
 
 type Run = NonNullable<ExportState['lastRun']>;
 
-export function runExport(name: string, options: ExecutionOptions & { scope?: string }): Promise<void> {
+export function runExport(
+  name: string,
+  options: ExecutionOptions & { scope?: string; dryRun?: boolean },
+): Promise<void> {
   const scope = options.scope ? (options.scope === 'diff' ? 'diff' : 'voll') : undefined;
+  if (options.dryRun) return printExportPreview(name, scope, options);
+  const job: JobName = { sort: 'export', name };
   const isByHand = Boolean(scope) || !options.folder;
-  return withExecutionTarget(options, { sort: 'export', name }, async (place) => {
+  return withExecutionTarget(options, job, async (place) => {
     const { services } = place;
-    const lastRun = async () => (await load(services.ledger, exportJobs, exportId(name)))?.data.lastRun;
     const start = () =>
       isByHand ? orderExport(services, name, scope) : startJobs(services, ['export', name]);
-    conclude(options, isByHand, await nextRun(place, lastRun, start), []);
-  }).catch((error: unknown) => ignoreIfBusy(error, isByHand));
+    await awaitExport(place, name, start, options, isByHand);
+  }).catch((error: unknown) => ignoreIfBusy(error, options, job, isByHand));
 }
 
 export function runPull(name: string, options: ExecutionOptions & { now?: boolean }): Promise<void> {
+  const job: JobName = { sort: 'subscription', name };
   const isByHand = Boolean(options.now) || !options.folder;
-  return withExecutionTarget(options, { sort: 'subscription', name }, async (place) => {
+  return withExecutionTarget(options, job, async (place) => {
     const { services } = place;
     const lastRun = async () => (await load(services.ledger, pullJobs, pullId(name)))?.data.lastRun;
     const start = () => (isByHand ? orderPull(services, name) : startJobs(services, ['pull', name]));
@@ -67,7 +80,19 @@ export function runPull(name: string, options: ExecutionOptions & { now?: boolea
     };
     const waiting = options.folder ? await stuck() : await place.outcome('upload', stuck);
     conclude(options, isByHand, run, waiting ?? []);
-  }).catch((error: unknown) => ignoreIfBusy(error, isByHand));
+  }).catch((error: unknown) => ignoreIfBusy(error, options, job, isByHand));
+}
+
+/** Does `start`, which makes the export due, and reports on the run that follows. */
+export async function awaitExport(
+  place: ExecutionTarget,
+  name: string,
+  start: () => Promise<unknown>,
+  options: JsonOption,
+  isByHand = true,
+): Promise<void> {
+  const lastRun = async () => (await load(place.services.ledger, exportJobs, exportId(name)))?.data.lastRun;
+  conclude(options, isByHand, await nextRun(place, lastRun, start), []);
 }
 
 async function nextRun(
@@ -99,8 +124,14 @@ function conclude(options: JsonOption, isByHand: boolean, run: Run | undefined, 
  * Table 14, 2.1 and 7.1: an automatic start that finds the job running ends quietly, unless that run is over
  * an hour old.
  */
-function ignoreIfBusy(error: unknown, isByHand: boolean): void {
-  if (!(error instanceof BusyError) || isByHand) throw error;
-  if (Date.now() - +error.since > HOUR)
-    throw new PoststelleError(`severe: ${error.message}, which is more than an hour`);
+async function ignoreIfBusy(
+  error: unknown,
+  options: ExecutionOptions,
+  job: JobName,
+  isByHand: boolean,
+): Promise<void> {
+  if (!(error instanceof BusyError) || isByHand || !options.folder) throw error;
+  if (Date.now() - +error.since <= HOUR) return;
+  await reportHanging(options.folder, options, job, error);
+  throw new PoststelleError(`severe: ${error.message}, which is more than an hour`);
 }

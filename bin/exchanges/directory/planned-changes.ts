@@ -36,7 +36,7 @@ export async function printPreview(
         ...[...changes, ...one.notes].map((detail) => `${' '.repeat(15)}${detail}`),
       );
   };
-  for (const context of contexts) await preview(services, context, read(), show);
+  for (const context of contexts) await preview(services, context, read, show);
   const summary = Object.entries(totals).map(([action, count]) => `${action} ${count}`);
   report(options, { totals, entries }, [
     `Nothing was changed. It would ${summary.join(', ') || 'do nothing'}.`,

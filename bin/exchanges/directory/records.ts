@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { readFileName, writeFileName } from '../../../functions/directory/formats/file-name.js';
+import { exportJobs, pullJobs } from '../../../functions/directory/model.js';
 import { CENTRAL, directoryOf, subscriberTarget } from '../../../functions/directory/rules/targets.js';
 import { retireGroup } from '../../../functions/directory/steps/exchange-service.js';
 import { LOGS_PREFIX } from '../../../functions/directory/steps/monitoring.js';
@@ -21,7 +22,7 @@ export const commands = [
   ).action(retire),
   command(
     'log <file>',
-    "print the .LOG of each run on an LDIF file, or on a drop's ID",
+    "print the .LOG of each run on an LDIF file, of a drop's ID, or of the last run of export-NAME or pull-NAME",
     stageOrSettings,
     config,
   ).action(printLog),
@@ -35,7 +36,7 @@ export async function retire(group: string, options: StageOptions & { reason: st
 }
 
 export async function printLog(file: string, options: StageOptions): Promise<void> {
-  const { config, privateBucket } = await servicesOf(await enterStage(options), 'directory');
+  const { config, ledger, privateBucket } = await servicesOf(await enterStage(options), 'directory');
   const { exports, subscriptions } = directoryOf(config);
   const name = readFileName(basename(file).replace(/\.log$/i, '.LDIF'));
   const logName = name ? writeFileName(name, 'LOG') : `${file}.LOG`;
@@ -47,6 +48,10 @@ export async function printLog(file: string, options: StageOptions): Promise<voi
   const logs = (
     await Promise.all(folders.map((folder) => privateBucket.list(`${LOGS_PREFIX}${folder}/${logName}`)))
   ).flat();
+  const job = await ledger.get(file);
+  const lastLog =
+    job && [exportJobs, pullJobs].find(({ name }) => name === job.kind)?.parse(job).data.lastRun?.log;
+  if (lastLog) logs.push(...(await privateBucket.list(lastLog)));
   if (logs.length === 0) throw new PoststelleError(`no run has a log named ${logName}`);
   for (const { key } of logs) {
     print(`# ${key}`);

@@ -1,3 +1,4 @@
+import { readDeletionList } from '../../../functions/directory/formats/deletion-list.js';
 import { deletions } from '../../../functions/directory/model.js';
 import {
   heldDeletions,
@@ -10,24 +11,31 @@ import { sentence } from '../../cli/arguments.js';
 import { command } from '../../cli/command.js';
 import { columns, report, UsageError } from '../../cli/output.js';
 import { awaitUploads } from './apply.js';
-import { type ExecutionOptions, subscriptionIn, withExecutionTarget } from './execution-target.js';
-import { dryRun, where } from './options.js';
+import { type ExecutionOptions, jobIn, withExecutionTarget } from './execution-target.js';
+import { awaitExport } from './jobs.js';
+import { dryRun, exportJob, where } from './options.js';
 import { printPreview } from './planned-changes.js';
 
 export const commands = [
   command('release [id]', 'release deletions that a brake holds; with no ID, list them', dryRun, ...where)
     .option('--subscription <name>', 'with --folder: whose deletions')
+    .addOption(exportJob)
     .option('--reason <text>', 'why; it goes on the timeline with your identity', sentence)
     .action(release),
 ];
 
-type Options = ExecutionOptions & { dryRun?: boolean; reason?: string; subscription?: string };
+type Options = ExecutionOptions & {
+  dryRun?: boolean;
+  reason?: string;
+  subscription?: string;
+  export?: string;
+};
 
 export function release(id: string | undefined, options: Options): Promise<void> {
   const { dryRun, reason = '' } = options;
   if (id && !dryRun && !reason)
     throw new UsageError('a release needs --reason; --dry-run shows what it would delete');
-  return withExecutionTarget(options, subscriptionIn(options), async (place) => {
+  return withExecutionTarget(options, jobIn(options), async (place) => {
     const { services } = place;
     if (!id) {
       const held = (await heldDeletions(services)).map(({ id, data: { entries, brake = '' } }) => ({
@@ -43,6 +51,15 @@ export function release(id: string | undefined, options: Options): Promise<void>
     if (item?.kind !== deletions.name)
       throw new PoststelleError(`${id} is no list of deletions; with no ID, this command lists them`);
     const { data } = deletions.parse(item);
+    const { exportJob: job } = data;
+    if (job && !dryRun) return awaitExport(place, job, () => releaseHeld(services, id, reason), options);
+    if (job) {
+      const entries = await readDeletionList(services.privateBucket.read(data.key));
+      return report(options, { entries }, [
+        ...entries.map((dn) => `delete  ${dn}`),
+        `Nothing was changed. It would delete ${entries.length}.`,
+      ]);
+    }
     const parts = uploadsOf(data);
     if (dryRun) {
       const contexts = parts.map((part) => uploadContextOf(services, part.data));

@@ -17,7 +17,8 @@ export interface Connection {
 
 /** Connects, verifies the server's certificate and name if TLS is set, and only then gives the password. */
 export async function openConnection(
-  { url, startTls, trust, bindDn }: LdapServer,
+  url: string,
+  { startTls, trust, bindDn }: LdapServer,
   password: string,
 ): Promise<Connection> {
   const { protocol, hostname, port } = new URL(url);

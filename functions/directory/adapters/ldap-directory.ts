@@ -3,10 +3,10 @@ import type { Dn } from '../../shared/dn.js';
 import { PoststelleError, textOf } from '../../shared/errors.js';
 import { joined, type Text } from '../../shared/phrases/phrase.js';
 import type { Secrets } from '../../shared/storage.js';
-import type { LdapServer } from '../config/fields.js';
+import { type LdapServer, urlsOf } from '../config/fields.js';
 import { Attributes, attributeKey } from '../formats/attributes.js';
 import { REFUSALS } from '../phrases/refusals.js';
-import { type Directory, EntryRefused, type FoundEntry } from '../steps/services.js';
+import { type Directory, EntryRefused, type FoundEntry, type Paging } from '../steps/services.js';
 import { type Connection, openConnection, requireOpen } from './ldap-connection.js';
 import { pagesOf } from './ldap-paging.js';
 
@@ -18,6 +18,15 @@ const REASONS = new Map<number, EntryRefused['reason']>([
   ...[16, 17, 18, 19, 20, 21, 33, 34, 64, 65, 67, 69].map((code) => [code, 'other'] as const),
 ]);
 
+const INVALID_CREDENTIALS = 49;
+
+/** A search from the top of an Active Directory domain is always referred to these partitions, which hold no people. */
+const OWN_PARTITION =
+  /^ldaps?:\/\/[^/]*\/((cn=schema,)?cn=configuration|dc=(domain|forest)dnszones)(,dc=[^,]+)+$/i;
+
+/** Active Directory wants `=` and `#` escaped anywhere in a value, which RFC 4514 allows and every server takes. */
+const onTheWire = (dn: Dn): string => dn.toString(/[=#]/);
+
 /** ldapts turns each request into JSON for a debug log, even when that is off, and certificates make that slow. */
 class QuietAttribute extends Attribute {
   toJSON(): string {
@@ -27,20 +36,29 @@ class QuietAttribute extends Attribute {
 
 export class LdapDirectory implements Directory {
   private constructor(
-    private readonly url: string,
+    readonly url: string,
+    readonly passedOver: Text[],
     private readonly connection: Connection,
   ) {}
 
+  /** Tries each of the server's addresses in turn. */
   static async connect(server: LdapServer, secrets: Secrets): Promise<LdapDirectory> {
     const password = await secrets.read(server.password);
-    const connection = await openConnection(server, password).catch((cause: unknown) => {
-      throw unusable(server.url, cause);
-    });
-    return new LdapDirectory(server.url, connection);
+    const failures: Text[] = [];
+    for (const url of urlsOf(server)) {
+      try {
+        return new LdapDirectory(url, failures, await openConnection(url, server, password));
+      } catch (cause) {
+        failures.push(unusable(url, cause).wording);
+        // The replicas have the same password, and each further attempt would count towards a lockout.
+        if (cause instanceof ResultCodeError && cause.code === INVALID_CREDENTIALS) break;
+      }
+    }
+    throw new PoststelleError(joined(failures, '; '));
   }
 
   async read(dn: Dn, attributes = ['*']): Promise<Attributes | undefined> {
-    const entry = await this.readRaw(String(dn), attributes);
+    const entry = await this.readRaw(onTheWire(dn), attributes);
     return entry && this.whole(entry);
   }
 
@@ -55,10 +73,11 @@ export class LdapDirectory implements Directory {
     }
   }
 
-  async *search(base: Dn, filter: string, attributes: string[]): AsyncIterable<FoundEntry> {
+  async *search(base: Dn, filter: string, attributes: string[], paging?: Paging): AsyncIterable<FoundEntry> {
+    const options = { filter, attributes, timeLimit: 0 };
     try {
-      for await (const page of pagesOf(this.client, String(base), { filter, attributes, timeLimit: 0 })) {
-        if (page.searchReferences.length > 0)
+      for await (const page of pagesOf(this.client, onTheWire(base), options, paging?.pageSize)) {
+        if (!page.searchReferences.every((url) => OWN_PARTITION.test(url)))
           throw new PoststelleError(
             'a part of the subtree is referred to another server; search below the referral',
           );
@@ -88,19 +107,19 @@ export class LdapDirectory implements Directory {
   }
 
   add(dn: Dn, attributes: Attributes): Promise<void> {
-    return this.write(() => this.client.add(String(dn), asLdap(attributes)));
+    return this.write(() => this.client.add(onTheWire(dn), asLdap(attributes)));
   }
 
   replace(dn: Dn, changes: Attributes): Promise<void> {
     const replacements = asLdap(changes).map(
       (modification) => new Change({ operation: 'replace', modification }),
     );
-    return this.write(() => this.client.modify(String(dn), replacements));
+    return this.write(() => this.client.modify(onTheWire(dn), replacements));
   }
 
   async remove(dn: Dn): Promise<boolean> {
     try {
-      await this.write(() => this.client.del(String(dn)));
+      await this.write(() => this.client.del(onTheWire(dn)));
       return true;
     } catch (error) {
       if (!(error instanceof EntryRefused) || error.reason === 'other') throw error;

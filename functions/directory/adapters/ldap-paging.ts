@@ -10,16 +10,17 @@ import {
   type SearchResult,
 } from 'ldapts';
 
-const PAGE_SIZE = 250;
-
 /** The paged-results control, in a class of our own, because ldapts refuses a search that is given its own class. */
 class PageRequest extends Control {
-  constructor(private readonly cookie: Buffer | undefined) {
+  constructor(
+    private readonly size: number,
+    private readonly cookie: Buffer | undefined,
+  ) {
     super(PagedResultsControl.type);
   }
 
   override write(writer: BerWriter): void {
-    new PagedResultsControl({ value: { size: PAGE_SIZE, cookie: this.cookie } }).write(writer);
+    new PagedResultsControl({ value: { size: this.size, cookie: this.cookie } }).write(writer);
   }
 }
 
@@ -28,6 +29,7 @@ export async function* pagesOf(
   client: Client,
   base: string,
   options: SearchOptions,
+  pageSize = 250,
 ): AsyncIterable<SearchResult> {
   const parser: unknown = Reflect.get(client, 'messageParser');
   if (!(parser instanceof MessageParser)) throw new TypeError('this version of ldapts hides its responses');
@@ -40,7 +42,7 @@ export async function* pagesOf(
   parser.on('message', noteCookie);
   try {
     do {
-      const request = new PageRequest(next.cookie);
+      const request = new PageRequest(pageSize, next.cookie);
       delete next.cookie;
       yield await client.search(base, options, request);
     } while ((next as { cookie?: Buffer }).cookie?.length);

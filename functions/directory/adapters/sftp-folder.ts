@@ -6,7 +6,7 @@ import { messageOf, PoststelleError } from '../../shared/errors.js';
 import type { ByteStream, Secrets } from '../../shared/storage.js';
 import { SECOND } from '../../shared/time.js';
 import type { SftpServer } from '../config/fields.js';
-import { FileVanished, type RemoteFolder } from '../steps/services.js';
+import { ConnectionLost, FileVanished, type RemoteFolder } from '../steps/services.js';
 
 const NO_SUCH_FILE = 2;
 const BLOCK_BYTES = 32 * 1024;
@@ -138,10 +138,12 @@ export class SftpFolder implements RemoteFolder {
     request: (done: (error?: Error | null, result?: T) => void) => void,
   ): Promise<T> {
     return new Promise((resolve, reject) => {
-      const fail = (cause: unknown): void =>
-        reject(
-          new PoststelleError(`sftp://${this.server.host}: cannot ${what}: ${messageOf(cause)}`, { cause }),
-        );
+      const fail = (cause: unknown): void => {
+        // Only an answer of the server has a status. Without one, the request has died with the connection.
+        const isAnswer = cause instanceof Error && 'code' in cause && typeof cause.code === 'number';
+        const message = `sftp://${this.server.host}: cannot ${what}: ${messageOf(cause)}`;
+        reject(new (isAnswer ? PoststelleError : ConnectionLost)(message, { cause }));
+      };
       if (this.isLost) return fail('the connection was lost');
       request((error, result) => (error ? fail(error) : resolve(result as T)));
     });

@@ -1,7 +1,8 @@
 import { accountName, type Mismatch } from '../../shared/config/fields.js';
 import { Dn } from '../../shared/dn.js';
+import { isAtTrustStores } from './active-directory.js';
 import type { ExportJob } from './export.js';
-import type { LdapServer } from './fields.js';
+import { type LdapServer, urlsOf } from './fields.js';
 import type { Central, DirectoryConfig, Subscription } from './schema.js';
 import { ldapServersOf } from './servers.js';
 
@@ -13,15 +14,15 @@ export function directoryMismatches(directory: DirectoryConfig, production: bool
     ...ldapServersOf(directory).flatMap(([path, server]) => [...wrongTls(path, server, production)]),
     ...(central ? clashingDomains(central) : []),
     ...exports.flatMap((job, index) => [...wrongExport(job, exports.slice(0, index))]),
-    ...subscriptions.flatMap((job) => [...slowSubscription(job)]),
+    ...subscriptions.flatMap((job) => [...slowSubscription(job), ...wrongPlaces(job)]),
   ].map(({ path, message }) => ({ path: ['directory', ...path], message }));
 }
 
-function* wrongTls(path: string[], { url, startTls }: LdapServer, production: boolean): Iterable<Mismatch> {
-  const isLdaps = new URL(url).protocol === 'ldaps:';
-  if (isLdaps && startTls)
+function* wrongTls(path: string[], server: LdapServer, production: boolean): Iterable<Mismatch> {
+  const protocols = urlsOf(server).map((url) => new URL(url).protocol);
+  if (server.startTls && protocols.includes('ldaps:'))
     yield { path: [...path, 'startTls'], message: 'is for ldap://, and this is ldaps://' };
-  if (production && !isLdaps && !startTls)
+  if (production && !server.startTls && protocols.includes('ldap:'))
     yield { path: [...path, 'url'], message: 'must use ldaps:// or startTls in production' };
 }
 
@@ -40,13 +41,18 @@ function* wrongExport(job: ExportJob, earlier: ExportJob[]): Iterable<Mismatch> 
   const groupOf = ({ file, type }: ExportJob): string =>
     [file.domain, type, file.service, file.subtree].join('/');
   const sourceOf = ({ server, type, subtree }: ExportJob): string =>
-    [server.url, type, Dn.parse(subtree).key].join('/');
+    [urlsOf(server).sort(), type, Dn.parse(subtree).key].join('/');
   for (const other of earlier) {
     if (groupOf(other) === groupOf(job))
       yield { path: at('file'), message: `names the same entry group as the export ${other.name}` };
     if (sourceOf(other) === sourceOf(job))
       yield { path: at('subtree'), message: `is exported by ${other.name} already` };
   }
+  if (!job.activeDirectory && !job.visible && !job.public && !job.filter)
+    yield {
+      path: at('visible'),
+      message: 'is missing, and so are "public" and "filter": one must say which entries go',
+    };
   const keepsItsNames = job.type === 'CA' && job.constraints === 'none';
   const root = Dn.parse(job.targetRoot ?? job.subtree);
   if (keepsItsNames && !Dn.parse(job.subtree).isWithin(root))
@@ -59,10 +65,32 @@ function* wrongExport(job: ExportJob, earlier: ExportJob[]): Iterable<Mismatch> 
 }
 
 function* slowSubscription({ name, groups, everyMinutes }: Subscription): Iterable<Mismatch> {
-  if (everyMinutes > 30 && !groups.every((pattern) => /-ee-/i.test(pattern))) {
+  if (everyMinutes > 30 && mayHaveAuthorities(groups)) {
     yield {
       path: ['subscriptions', name, 'everyMinutes'],
       message: 'must be at most 30, unless each of the groups has "-ee-": CRLs may not wait longer',
     };
+  }
+}
+
+export const mayHaveAuthorities = (groups: string[]): boolean =>
+  !groups.every((pattern) => /-ee-/i.test(pattern));
+
+function* wrongPlaces(job: Subscription): Iterable<Mismatch> {
+  if (!job.activeDirectory) return;
+  const at = (setting: string): string[] => ['subscriptions', job.name, setting];
+  if (!job.root) yield { path: at('root'), message: 'is missing: name the OU that the contacts go below' };
+  if (job.constraints === 'W2K')
+    yield {
+      path: at('constraints'),
+      message: 'is for an extended schema, and so does not go with activeDirectory',
+    };
+  for (const setting of ['root', 'caRoot'] as const) {
+    if (isAtTrustStores(Dn.parse(job[setting] ?? '')))
+      yield {
+        path: at(setting),
+        message:
+          "is at Public Key Services, where Windows would trust other domains' CAs; name a container of your own",
+      };
   }
 }

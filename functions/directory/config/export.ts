@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { controlFile, timeOfDay } from '../../shared/config/fields.js';
+import { withActiveDirectoryDefaults } from './active-directory.js';
 import {
   distinguishedName,
+  endWarnings,
   everyMinutes,
   fileNamePart,
   hook,
@@ -22,8 +24,14 @@ const marking = (service: 'VDV' | 'VoeD') =>
   });
 
 /** Tables 13 and 15: one subtree of a domain's directory, and how it gets to central. */
-export const exportSchema = z.strictObject({
+const exportSettings = z.strictObject({
   onPremises,
+  activeDirectory: z
+    .boolean()
+    .default(false)
+    .describe(
+      'The server is an Active Directory. This sets `constraints`, `classes`, `attributes` and `leavers` for it, leaves disabled accounts out, and finds the CAs and CDPs.',
+    ),
   type: z
     .enum(['EE', 'CA'])
     .describe('EE: people. CA: CAs and CRL distribution points. Spec: `Typkennzeichen`, one of `FNP_…`.'),
@@ -58,9 +66,11 @@ export const exportSchema = z.strictObject({
       "When a full update may start, in the stage's `timeZone`. Two equal times mean at any time. Spec: `DayTimeOfFullUpdate`.",
     ),
   server: ldapServer.describe("The domain's LDAP server, which the entries are read from."),
-  timeEntry: distinguishedName.describe(
-    "An entry that we may write to, to learn the server's time. Spec: `DN_TimeSyncEntry`.",
-  ),
+  timeEntry: distinguishedName
+    .optional()
+    .describe(
+      "An entry that we may write to, to learn the server's time. Without one, the server must tell its `currentTime`, as Active Directory does. Spec: `DN_TimeSyncEntry`.",
+    ),
   subtree: distinguishedName.describe('Where the search starts. Spec: `DN_SelectedSubTree`.'),
   sourceRoot: distinguishedName
     .optional()
@@ -111,10 +121,18 @@ export const exportSchema = z.strictObject({
     })
     .prefault({})
     .describe("The attributes in the domain's directory."),
-  visible: marking('VDV').describe('What marks an entry for the central directory.'),
-  public: marking('VoeD').describe(
-    'What marks an entry for the public directory, and so for the central one too.',
-  ),
+  visible: marking('VDV')
+    .optional()
+    .describe(
+      'What marks an entry for the central directory. With `activeDirectory` and without this, each CA and CDP goes, and each person who has a certificate.',
+    ),
+  public: marking('VoeD')
+    .optional()
+    .describe('What marks an entry for the public directory, and so for the central one too.'),
+  allPublic: z
+    .boolean()
+    .default(false)
+    .describe('Whether all that is exported is public, with or without that mark.'),
   filter: z
     .string()
     .min(1)
@@ -122,8 +140,25 @@ export const exportSchema = z.strictObject({
     .describe(
       'An LDAP filter that selects the entries, in place of the two markings. Spec: `base_search_filter`.',
     ),
+  leavers: z
+    .strictObject({
+      delete: z.boolean().default(false).describe('Whether the next run deletes them at central.'),
+      brakePercent: z
+        .number()
+        .min(0)
+        .max(100)
+        .default(10)
+        .describe('If they are a larger share of the people who were sent, their list is held.'),
+    })
+    .prefault({})
+    .describe(
+      'People who were sent, and have since lost the mark, been disabled or deleted, or got another DN.',
+    ),
+  ...endWarnings,
   hook,
   to: sftpServer.describe("The domain's inbox at central."),
 });
+
+export const exportSchema = z.preprocess(withActiveDirectoryDefaults, exportSettings);
 
 export type ExportJob = z.output<typeof exportSchema> & { name: string };

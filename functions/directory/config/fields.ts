@@ -7,6 +7,7 @@ import {
   timeZone,
 } from '../../shared/config/fields.js';
 import { isDn } from '../../shared/dn.js';
+import { KEY_WARNING_DAYS } from '../../shared/time.js';
 
 export const distinguishedName = z.string().refine(isDn, 'must be a DN such as "o=Bayern,c=DE"');
 
@@ -29,11 +30,16 @@ export const jobName = z
 
 export const stampZone = timeZone.default('UTC').describe('The zone of the times in file names and headers.');
 
+const NO_URL = 'must be a URL such as ldaps://ldap.example.org, or a list of them';
+const ldapUrl = z.url({ protocol: /^ldaps?$/, error: NO_URL });
+
 export const ldapServer = z.strictObject({
   url: z
-    .url({ protocol: /^ldaps?$/, error: 'must be a URL such as ldaps://ldap.example.org' })
+    .union([ldapUrl, z.array(ldapUrl).min(1, NO_URL)], {
+      error: ({ input }) => (input === undefined ? undefined : NO_URL),
+    })
     .describe(
-      'Its address. Production needs `ldaps://` or `startTls`. With TLS, its certificate and name are always verified. Spec: `DNS_Domain_Dir` and `Port_Domain_Dir`, or `DNS_Target_Dir` and `Port_Target_Dir`.',
+      'Its address, or those of its replicas, which are tried in turn. Production needs `ldaps://` or `startTls`. With TLS, its certificate and name are always verified. Spec: `DNS_Domain_Dir` and `Port_Domain_Dir`, or `DNS_Target_Dir` and `Port_Target_Dir`.',
     ),
   startTls: z.boolean().default(false).describe('Whether an `ldap://` connection is switched to TLS.'),
   trust: pemCertificates,
@@ -43,6 +49,8 @@ export const ldapServer = z.strictObject({
   ),
 });
 export type LdapServer = z.output<typeof ldapServer>;
+
+export const urlsOf = ({ url }: LdapServer): string[] => [url].flat();
 
 export const sftpServer = z.strictObject({
   host: z.string().min(1).describe('Its host name. Spec: `DNS_VDV_Receiver`, or `DNS_AD`.'),
@@ -82,6 +90,19 @@ export const onPremises = z
   .describe('If true, no Lambda runs this job: cron does, with `--folder`.');
 
 const hours = (byDefault: number) => z.number().positive().default(byDefault);
+
+/** When central, a domain and a subscriber are each told that something of theirs ends. */
+export const endWarnings = {
+  crlWarningHours: hours(12).describe(
+    "How long before a CRL's `nextUpdate` you are told, but no earlier than in the last quarter of its life.",
+  ),
+  certificateWarningDays: z
+    .int()
+    .min(1)
+    .default(KEY_WARNING_DAYS)
+    .describe("The same for the end of a CA's certificate that has not been renewed."),
+};
+export type EndWarnings = z.output<z.ZodObject<typeof endWarnings>>;
 
 /** What central and a subscriber both need to write to their directory. */
 export const uploadSettings = {

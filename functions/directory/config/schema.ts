@@ -11,6 +11,7 @@ import { vpc } from '../../shared/config/hosting.js';
 import { exportSchema } from './export.js';
 import {
   distinguishedName,
+  endWarnings,
   everyMinutes,
   fileNamePart,
   hook,
@@ -75,13 +76,7 @@ const central = z.strictObject({
     .min(0)
     .default(62)
     .describe('How long a retired generation is kept at least. Spec: `minimum_Days_of_archival`.'),
-  crlWarningHours: z
-    .number()
-    .positive()
-    .default(12)
-    .describe(
-      "How long before a CRL's `nextUpdate` you are told, but no earlier than in the last quarter of its life.",
-    ),
+  ...endWarnings,
 });
 
 /** The settings of a subscription: Table 36, and the `Local_` parameters of Table 30. */
@@ -103,6 +98,13 @@ const subscription = z.strictObject({
     .describe('The time zone of each domain whose files are not dated in UTC.'),
   hook,
   ...uploadSettings,
+  ...endWarnings,
+  activeDirectory: z
+    .boolean()
+    .default(false)
+    .describe(
+      'The server is an Active Directory with its schema unchanged. People become contacts below the OU `root`, and CAs and CRLs go below `caRoot`.',
+    ),
   root: distinguishedName
     .optional()
     .describe('Takes the place of `c=DE` in each DN. Spec: `Local_EE_A-DIT-DN-root`.'),
@@ -115,7 +117,7 @@ const subscription = z.strictObject({
     .enum(['none', 'W2K'])
     .default('none')
     .describe(
-      'W2K: Active Directory, where nothing is written with `;binary` and times end in `.0Z`. Spec: `Local_Dir_Constraints`.',
+      'W2K: an Active Directory whose schema you have extended by ours, where nothing is written with `;binary` and times end in `.0Z`. Spec: `Local_Dir_Constraints`.',
     ),
 });
 

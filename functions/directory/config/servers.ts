@@ -10,6 +10,16 @@ export function inLambda(directory: DirectoryConfig): DirectoryConfig {
   };
 }
 
+/** The settings with those jobs alone. */
+export function onPremisesOnly(directory: DirectoryConfig): DirectoryConfig {
+  return {
+    ...directory,
+    central: undefined,
+    exports: directory.exports.filter(({ onPremises }) => onPremises),
+    subscriptions: directory.subscriptions.filter(({ onPremises }) => onPremises),
+  };
+}
+
 type NamedServer = [path: string[], server: LdapServer];
 
 /** Every LDAP server in the settings, each with the path of the setting that names it. */

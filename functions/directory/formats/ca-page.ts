@@ -1,13 +1,8 @@
 import { sha256 } from '../../shared/digest.js';
 import { escapeXml } from '../../shared/xml.js';
 import type { Entry } from './attributes.js';
-import { readCertificate, readCrl } from './pki.js';
-
-export const REVOCATION_LISTS = [
-  'certificateRevocationList',
-  'authorityRevocationList',
-  'deltaRevocationList',
-];
+import { readCertificate } from './certificate.js';
+import { REVOCATION_LISTS, readCrl } from './crl.js';
 
 const shown = (time: Date | undefined): string => time?.toJSON()?.replace(/T(.{8}).*/, ' $1 UTC') ?? '–';
 
@@ -18,7 +13,7 @@ interface Download {
   facts: Record<string, string>;
 }
 
-function downloadsOf({ dn, attributes }: Entry): Download[] {
+export function downloadsOf({ dn, attributes }: Entry): Download[] {
   // The names depend on the DN alone, so that a link to a CRL stays valid when a new one is issued.
   const stem = sha256(dn.key).slice(0, 16);
   const certificates = attributes.values('cACertificate').map((content): Download => {
@@ -49,19 +44,27 @@ function downloadsOf({ dn, attributes }: Entry): Download[] {
   return [...certificates, ...lists];
 }
 
-function sectionOf(entry: Entry, downloads: Download[]): string {
+export interface Section {
+  /** The DN from the top down, so that sorting by it puts each CDP after its CA. */
+  order: string;
+  html: string;
+}
+
+export function sectionOf({ dn }: Entry, downloads: Download[]): Section {
   const parts = downloads.map(({ name, label, facts }) => {
     const rows = Object.entries(facts).map(
       ([term, value]) => `<dt>${term}</dt><dd>${escapeXml(value, 'html')}</dd>`,
     );
     return `<h3><a href="${name}" download>${label}</a></h3>\n<dl>${rows.join('')}</dl>`;
   });
-  return `<section>\n<h2>${escapeXml(String(entry.dn), 'html')}</h2>\n${parts.join('\n')}\n</section>`;
+  return {
+    order: dn.path.map(({ key }) => key).join('/'),
+    html: `<section>\n<h2>${escapeXml(String(dn), 'html')}</h2>\n${parts.join('\n')}\n</section>`,
+  };
 }
 
-/** A static site, by file name. The page comes last, so that it is written after what it links to. */
-export function caSite(site: string, authorities: Entry[]): Map<string, Buffer> {
-  const all = authorities.map((entry) => ({ entry, downloads: downloadsOf(entry) }));
+export function caPage(site: string, sections: Section[]): Buffer {
+  const sorted = sections.toSorted((a, b) => a.order.localeCompare(b.order));
   const title = `Zertifizierungsstellen: ${escapeXml(site, 'html')}`;
   const page = `<!doctype html>
 <html lang="de">
@@ -77,11 +80,8 @@ dl { display: grid; grid-template-columns: 10rem 1fr }
 dd { margin: 0 }
 </style>
 <h1>${title}</h1>
-${all.map(({ entry, downloads }) => sectionOf(entry, downloads)).join('\n') || '<p>Keine Einträge.</p>'}
+${sorted.map(({ html }) => html).join('\n') || '<p>Keine Einträge.</p>'}
 </html>
 `;
-  const files = all.flatMap(({ downloads }) =>
-    downloads.map(({ name, content }) => [name, content] as const),
-  );
-  return new Map([...files, ['index.html', Buffer.from(page)]]);
+  return Buffer.from(page);
 }

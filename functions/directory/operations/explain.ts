@@ -14,9 +14,15 @@ const STEPS: Record<string, LocalizedText> = {
   group: localized('Updating the files on offer', 'Pflege der angebotenen Dateien'),
   lane: localized('Applying the files that wait', 'Einspielen der wartenden Dateien'),
   pull: localized('The next pull', 'Der nächste Abruf'),
+  watch: localized("Checking the subscriber's CRLs", 'Prüfung der abonnierten Sperrlisten'),
 };
 
 async function whatWasDeleted({ ledger, config }: Services, { data }: Deletion): Promise<LocalizedText> {
+  if (data.exportJob)
+    return localized(
+      `It is released, for the export ${data.exportJob} to send its deletes.`,
+      `Sie ist freigegeben; ihre Löschungen sendet der Export ${data.exportJob}.`,
+    );
   const planned = uploadsOf(data);
   const done = (await ledger.getMany(planned.map(({ id }) => id)))
     .map((item) => uploads.parse(item))

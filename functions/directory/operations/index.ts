@@ -25,10 +25,15 @@ export const directoryOperations: ExchangeOperations<Services> = {
         { verb: 'release', irreversible: RELEASE_DELETIONS, ...releaseDeletions(services, item) },
         {
           verb: 'discard',
-          plan: localized(
-            'Deletes nobody. The next full file lists anew those who are still inactive.',
-            'Löscht niemanden. Die nächste Volldatei listet neu auf, wer dann noch inaktiv ist.',
-          ),
+          plan: deletions.parse(item).data.exportJob
+            ? localized(
+                "Sends no deletes. These people are left to central's clean-up.",
+                'Sendet keine Löschungen. Diese Personen bleiben der Bereinigung des VDV überlassen.',
+              )
+            : localized(
+                'Deletes nobody. The next full file lists anew those who are still inactive.',
+                'Löscht niemanden. Die nächste Volldatei listet neu auf, wer dann noch inaktiv ist.',
+              ),
           run: (reason) => discardDeletions(services, id, reason),
         },
       ];
@@ -57,7 +62,7 @@ export const directoryOperations: ExchangeOperations<Services> = {
   async evidenceFiles(services, item) {
     if (item.kind === deletions.name) {
       const { key, file } = deletions.parse(item).data;
-      const about = localized('The list of inactive entries', 'Die Liste der inaktiven Einträge');
+      const about = localized('The list of entries to delete', 'Die Liste der zu löschenden Einträge');
       return [await storedEvidence(services, key, { way: 'out', name: file, about })];
     }
     if (item.kind !== uploads.name) return commonEvidenceFiles(services, item);
@@ -79,12 +84,17 @@ export const directoryOperations: ExchangeOperations<Services> = {
 };
 
 function releaseDeletions(services: Services, item: Item): IrreversibleAction {
-  const { entries, target } = deletions.parse(item).data;
+  const { entries, target, exportJob } = deletions.parse(item).data;
   return {
-    plan: localized(
-      `Deletes the entries on this list (${entries}) from ${target}, save those that a file has named since.`,
-      `Löscht die Einträge dieser Liste (${entries}) aus ${target}, außer jenen, die seither eine Datei genannt hat.`,
-    ),
+    plan: exportJob
+      ? localized(
+          `Has the export ${exportJob} send deletes for the people on this list (${entries}), save those who are back.`,
+          `Lässt den Export ${exportJob} Löschungen für die Personen dieser Liste (${entries}) senden, außer für jene, die zurück sind.`,
+        )
+      : localized(
+          `Deletes the entries on this list (${entries}) from ${target}, save those that a file has named since.`,
+          `Löscht die Einträge dieser Liste (${entries}) aus ${target}, außer jenen, die seither eine Datei genannt hat.`,
+        ),
     run: (reason) => release(services, item.id, reason),
   };
 }

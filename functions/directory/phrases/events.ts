@@ -40,6 +40,20 @@ export const EVENTS = definePhrases('directory.event', {
     'timeEntry lässt sich nicht schreiben: {cause}',
   ],
   timeEntryWithoutTime: ['timeEntry has no time in {attribute}', 'timeEntry hat in {attribute} keine Zeit'],
+  noCurrentTime: [
+    'the server does not tell its currentTime, so the export needs a timeEntry',
+    'der Server nennt keine currentTime, daher braucht der Export einen timeEntry',
+  ],
+  passedOver: ['a server was passed over: {cause}', 'ein Server wurde übergangen: {cause}'],
+  nobodyFound: [
+    'the search has found no entry below {bases} with the filter {filter}; mend that, and order a full run',
+    'die Suche hat unter {bases} mit dem Filter {filter} keinen Eintrag gefunden; bitte berichtigen und einen Vollabgleich anstoßen',
+  ],
+  noSuchGroup: [
+    'no file in the exchange service matches {patterns}; on offer: {offered}',
+    'keine Datei des Austauschdienstes passt zu {patterns}; im Angebot: {offered}',
+  ],
+  nothing: ['nothing', 'nichts'],
   clockWentBack: [
     "the directory server's clock has gone back",
     'die Uhr des Verzeichnisservers wurde zurückgestellt',
@@ -86,6 +100,10 @@ export const EVENTS = definePhrases('directory.event', {
     '{count:number} von {total:number} Einträgen der Gruppe sind mehr als {percent:number} %',
   ],
   tooMany: ['{count} entries are more than {most}', '{count:number} Einträge sind mehr als {most:number}'],
+  leaversHeld: [
+    '{count:leaver|leavers} not deleted, and held in {id}',
+    '{count:ausgeschiedene Person|ausgeschiedene Personen} nicht gelöscht, sondern angehalten in {id}',
+  ],
   noBrake: ['no brake applies', 'keine Bremse greift'],
   superseded: ['by the search for {file}', 'durch die Suche für {file}'],
   checkedAgain: ['each entry is checked again', 'jeder Eintrag wird erneut geprüft'],

@@ -116,6 +116,33 @@ export const FINDINGS = definePhrases('directory.finding', {
     'such an entry cannot be named by {type}',
     'ein solcher Eintrag kann nicht nach {type} benannt werden',
   ],
+  aCertificate: ['certificate', 'Zertifikat'],
+  aPair: ['pair of certificates', 'Zertifikatspaar'],
+  aCrl: ['CRL', 'Sperrliste'],
+  isJunk: [
+    'a value of {attribute} is no {what}, or one that is cut off or damaged',
+    'ein Wert von {attribute} lässt sich nicht als {what} lesen; er ist etwas anderes, abgeschnitten oder beschädigt',
+  ],
+  isPem: [
+    'a value of {attribute} is PEM text, but a directory holds a {what} in DER; convert it with "openssl … -outform DER"',
+    'ein Wert von {attribute} ist PEM-Text, als {what} nimmt ein Verzeichnis aber nur DER; bitte mit „openssl … -outform DER“ umwandeln',
+  ],
+  deltaMisplaced: [
+    '{attribute} holds a delta CRL, which belongs in the deltaRevocationList of a CDP',
+    '{attribute} enthält eine Delta-Sperrliste; sie gehört in die deltaRevocationList eines CDP',
+  ],
+  wrongSignature: [
+    "the CRL in {attribute} is not signed with the key of any of its CA's certificates",
+    'die Sperrliste in {attribute} ist mit keinem Schlüssel aus den Zertifikaten ihrer CA signiert',
+  ],
+  unknownKey: [
+    'the CRL in {attribute} names a key of its CA whose certificate is not here, so its signature is not checked',
+    'die Sperrliste in {attribute} nennt einen Schlüssel ihrer CA, dessen Zertifikat fehlt; ihre Signatur bleibt ungeprüft',
+  ],
+  unknownAlgorithm: [
+    'the CRL in {attribute} is signed with an algorithm that is not known here, so its signature is not checked',
+    'die Sperrliste in {attribute} ist mit einem unbekannten Verfahren signiert; ihre Signatur bleibt ungeprüft',
+  ],
   noTime: [
     "{attribute} is missing, so the file's time counts",
     '{attribute} fehlt, daher gilt die Zeit der Datei',

@@ -9,6 +9,16 @@ export const REFUSALS = definePhrases('directory.refusal', {
   beingTried: ['{id} is being tried at this moment', '{id} wird gerade bearbeitet'],
   notPutOff: ['{id} is not put off', '{id} ist nicht wegen einer Störung verschoben'],
 
+  // Removals
+  notNamedByCn: [
+    'the DN of a CA or CDP begins with "cn="',
+    'der DN einer CA oder eines CDP beginnt mit „cn=“',
+  ],
+  outsideRoots: [
+    'the DN lies below none of the roots: {roots}',
+    'der DN liegt unter keiner der Wurzeln: {roots}',
+  ],
+
   // Servers and hooks that cannot be used
   hookUnstartable: ['the hook cannot be started: {cause}', 'der Hook lässt sich nicht starten: {cause}'],
   hookTooSlow: [

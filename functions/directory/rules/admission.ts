@@ -7,7 +7,9 @@ import { ldapTime, readLdapTime } from '../formats/ldap-time.js';
 import { attributesOf, type LdifRecord } from '../formats/ldif.js';
 import { FINDINGS } from '../phrases/findings.js';
 import type { FileFacts } from './consistency.js';
-import type { EntryKind, ExchangeSchema } from './exchange-schema.js';
+import type { EntryKind } from './exchange-schema.js';
+import type { MergeContext } from './merge.js';
+import { pkiRemarks } from './pki-values.js';
 import { error, type Remark, warning } from './remark.js';
 
 /** What one record of a file asks for its entry. */
@@ -27,15 +29,16 @@ export interface Admission {
 const LONGEST_RDN_BYTES = 240;
 
 /** Checks a record as far as that is possible without a directory: Table 32, steps 6 and 8.3, and the schema. */
-export function admit(record: LdifRecord, file: FileFacts, schema: ExchangeSchema): Admission {
+export function admit(record: LdifRecord, context: MergeContext): Admission {
+  const { file, inactiveBefore } = context;
   const { changeType = 'add' } = record;
   let dn: Dn | undefined;
   try {
     dn = permittedDn(record.dn, file);
-    if (changeType === 'add') return admitEntry(dn, attributesOf(record), file, schema);
+    if (changeType === 'add') return admitEntry(dn, attributesOf(record), context);
     if (changeType !== 'delete')
       throw new InputError(FINDINGS.changeType({ changeType: excerpt(changeType, 20) }));
-    if (file.name.type === 'CA') throw new InputError(FINDINGS.deletedByHand);
+    if (file.name.type === 'CA' && !inactiveBefore) throw new InputError(FINDINGS.deletedByHand);
     return { request: { type: 'delete', dn }, remarks: [] };
   } catch (fault) {
     if (!(fault instanceof InputError)) throw fault;
@@ -57,7 +60,7 @@ function permittedDn(text: string, { root }: FileFacts): Dn {
   return dn;
 }
 
-function admitEntry(dn: Dn, given: Attributes, file: FileFacts, schema: ExchangeSchema): Admission {
+function admitEntry(dn: Dn, given: Attributes, { file, schema, signers = [] }: MergeContext): Admission {
   const { names } = schema;
   const kind = schema.kindOf(given);
   if (!kind) throw new InputError(FINDINGS.unknownClass({ person: names.person }));
@@ -78,6 +81,11 @@ function admitEntry(dn: Dn, given: Attributes, file: FileFacts, schema: Exchange
     const spelled = schema.spellingOf(kind, type);
     if (!spelled) throw new InputError(FINDINGS.namedWrongly({ type }));
     attributes.include(spelled, value);
+  }
+
+  for (const remark of pkiRemarks(attributes, signers)) {
+    if (remark.level === 'error') throw new InputError(remark.phrase ?? remark.message);
+    remarks.push(remark);
   }
 
   if (!given.has(names.lastModified))

@@ -1,15 +1,18 @@
 // Tables 17 to 25: from the entries of a domain's directory to those of the exchange directory.
 
-import { Dn, dnFault, shortType } from '../../shared/dn.js';
+import { Dn, dnFault, isDn, matchingForm, shortType } from '../../shared/dn.js';
 import { excerpt } from '../../shared/text.js';
 import { readTime } from '../../shared/time.js';
 import type { ExportJob } from '../config/export.js';
 import { Attributes, type Entry } from '../formats/attributes.js';
-import { REVOCATION_LISTS } from '../formats/ca-page.js';
+import type { Signer } from '../formats/certificate.js';
+import { REVOCATION_LISTS } from '../formats/crl.js';
 import { ldapTime, readLdapTime } from '../formats/ldap-time.js';
 import { attributesOf, fieldsOf, type LdifRecord } from '../formats/ldif.js';
+import { withoutFillers } from './active-directory-objects.js';
 import { CA_BINARIES, type EntryKind, type ExchangeSchema, PERSON_TEXTS } from './exchange-schema.js';
 import { MAIL_TYPES, personName, type Roots, rootsOf } from './person-name.js';
+import { pkiRemarks } from './pki-values.js';
 import { error, type Remark, severe, warning } from './remark.js';
 
 export interface Conversion {
@@ -28,6 +31,7 @@ interface Context {
   job: ExportJob;
   roots: Roots;
   schema: ExchangeSchema;
+  signers: Signer[];
 }
 
 /** The attributes that the conversion looks at. */
@@ -37,7 +41,7 @@ export function sourceAttributes({ type, attributes, public: marking }: ExportJo
     type === 'EE'
       ? [certificate, mail, ...MAIL_TYPES, ...PERSON_TEXTS]
       : [...CA_BINARIES, ...REVOCATION_LISTS];
-  const all = ['objectClass', 'cn', ...content, marking.attribute, lastModified, notification];
+  const all = ['objectClass', 'cn', ...content, marking?.attribute, lastModified, notification];
   return [...new Set(all.flatMap((name) => name ?? []))];
 }
 
@@ -46,8 +50,20 @@ export function readSourceTime(text: string | undefined, job: ExportJob): Date |
   return readLdapTime(text) ?? readTime(text ?? '', job.file.timeZone);
 }
 
-export function converter(job: ExportJob, schema: ExchangeSchema): (record: LdifRecord) => Conversion {
-  const context = { job, schema, roots: rootsOf(job) };
+export function isPublic(source: Attributes, { allPublic, public: marking }: ExportJob): boolean {
+  // A mark may be a group's DN, which the config need not spell as the server does.
+  const formOf = (text: string): string => (isDn(text) ? Dn.parse(text).key : matchingForm(text));
+  const marks = marking ? source.texts(marking.attribute).map(formOf) : [];
+  return allPublic || Boolean(marking?.values.some((value) => marks.includes(formOf(value))));
+}
+
+/** `signers` are the certificates of the domain's CAs, which its CRLs are checked with. */
+export function converter(
+  job: ExportJob,
+  schema: ExchangeSchema,
+  signers: Signer[] = [],
+): (record: LdifRecord) => Conversion {
+  const context = { job, schema, signers, roots: rootsOf(job) };
   return (record) => convert(record, context);
 }
 
@@ -66,7 +82,11 @@ function convert(record: LdifRecord, context: Context): Conversion {
 
   const { entry, remarks } = kind === 'person' ? person(source, context) : authority(source, kind, context);
   if (!entry) return { remarks };
-  const fault = outsideRoot(entry.dn, context) ?? addControl(entry.attributes, source.attributes, context);
+  remarks.push(...pkiRemarks(entry.attributes, context.signers));
+  const fault =
+    remarks.find(({ level }) => level === 'error') ??
+    outsideRoot(entry.dn, context) ??
+    addControl(entry.attributes, source.attributes, context);
   if (fault) return { remarks: [fault] };
   const classes = Attributes.of({ objectClass: context.schema.classesOf(kind) });
   const fields = [...fieldsOf(classes), ...fieldsOf(entry.attributes)];
@@ -101,8 +121,7 @@ function addControl(result: Attributes, source: Attributes, { job, schema }: Con
   const { lastModified, notification } = job.attributes;
   const modified = readSourceTime(source.only(lastModified), job);
   if (!modified) return error(`${lastModified} is missing, or is no time`);
-  const isPublic = job.public.values.some((value) => source.hasText(job.public.attribute, value));
-  result.set(schema.names.publicVisible, [isPublic ? 'TRUE' : 'FALSE']);
+  result.set(schema.names.publicVisible, [isPublic(source, job) ? 'TRUE' : 'FALSE']);
   result.set(schema.names.lastModified, [ldapTime(modified)]);
   if (notification) result.set(schema.names.notification, source.values(notification));
   return undefined;
@@ -120,13 +139,8 @@ function authority(source: Entry, kind: 'ca' | 'cdp', { job, roots }: Context): 
   if (!name) return { remarks: [error('a CDP has no cn')] };
 
   const attributes = Attributes.of({ cn: names });
-  for (const attribute of kind === 'ca' ? CA_BINARIES : REVOCATION_LISTS) {
-    // Active Directory demands a CRL in each CA entry, and fills the place with one zero byte.
-    attributes.set(
-      `${attribute};binary`,
-      source.attributes.values(attribute).filter((value) => value.length > 1),
-    );
-  }
+  for (const attribute of kind === 'ca' ? CA_BINARIES : REVOCATION_LISTS)
+    attributes.set(`${attribute};binary`, withoutFillers(source.attributes.values(attribute)));
   if (kind === 'ca' && !attributes.has('cACertificate'))
     return { remarks: [error('a CA has no cACertificate')] };
   if (kind === 'cdp' && !REVOCATION_LISTS.some((list) => attributes.has(list)))

@@ -1,6 +1,6 @@
 import type { SchemaNames } from '../config/schema.js';
 import { type Attributes, attributeKey } from '../formats/attributes.js';
-import { REVOCATION_LISTS } from '../formats/ca-page.js';
+import { REVOCATION_LISTS } from '../formats/crl.js';
 
 export type EntryKind = 'person' | 'ca' | 'cdp';
 

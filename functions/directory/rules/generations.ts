@@ -1,4 +1,6 @@
+import type { Text } from '../../shared/phrases/phrase.js';
 import { type FileName, groupOf, readFileName, writeFileName } from '../formats/file-name.js';
+import { EVENTS } from '../phrases/events.js';
 
 /**
  * Appendix E: splits a group's files into generations, the oldest first. Each is a full file with the diffs
@@ -39,4 +41,12 @@ export function subscribedFiles(listing: string[], patterns: string[]): RemoteFi
     (files) => generationsOf(files, ({ name }) => name).at(-1) ?? [],
   );
   return newest.toSorted((a, b) => a.name.type.localeCompare(b.name.type));
+}
+
+/** Names the patterns that match no file, and the groups that there are. Undefined if each pattern matches one. */
+export function whyNoFiles(listing: string[], patterns: string[]): Text | undefined {
+  const names = listing.flatMap((remote) => readFileName(remote) ?? []);
+  const idle = patterns.filter((pattern) => !names.some((name) => matches(pattern, name)));
+  const offered = [...new Set(names.map(groupOf))].sort().join(', ') || EVENTS.nothing;
+  return idle.length > 0 ? EVENTS.noSuchGroup({ patterns: idle.join(', '), offered }) : undefined;
 }

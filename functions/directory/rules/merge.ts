@@ -1,10 +1,14 @@
 // Decides what a record does to its entry (Table 32, steps 8 to 18). The same files in any order give the same result.
+
 import { Attributes } from '../formats/attributes.js';
+import type { Signer } from '../formats/certificate.js';
+import { REVOCATION_LISTS } from '../formats/crl.js';
 import { readFileName, writeFileName } from '../formats/file-name.js';
 import { ldapTime, readLdapTime } from '../formats/ldap-time.js';
 import type { EntryRequest } from './admission.js';
 import type { FileFacts } from './consistency.js';
 import type { ExchangeSchema } from './exchange-schema.js';
+import { type ListsBySeries, newestLists } from './newest-lists.js';
 import { error, type Remark, warning } from './remark.js';
 
 export interface Tombstone {
@@ -13,24 +17,28 @@ export interface Tombstone {
   activeAt: Date;
 }
 
-export type Action =
+export type Action = (
   | { type: 'create'; attributes: Attributes }
   /** `touch` only renews our own control attributes, and changes none of the entry's content. */
   | { type: 'update' | 'touch'; changes: Attributes }
-  | { type: 'delete'; tombstone?: Tombstone }
-  | { type: 'none'; why: string; tombstone?: Tombstone; remark?: Remark };
+  | { type: 'delete' }
+  | { type: 'none'; why: string }
+) & { tombstone?: Tombstone; toSetAside?: ListsBySeries; remark?: Remark | undefined };
 
 export interface MergeContext {
   file: FileFacts;
   schema: ExchangeSchema;
-  /** Only for a list of inactive entries: an entry that a file has named since this time is not deleted. */
+  /** Only for a deletion list of our own: a person whom a file has named since this time is not deleted. */
   inactiveBefore?: Date | undefined;
+  /** The CA certificates at hand, besides those in each record. */
+  signers?: Signer[];
 }
 
 /** An entry as the directory has it now, and its tombstone if it was ever deleted. */
 export interface EntryState {
   entry: Attributes | undefined;
   tombstone: Tombstone | undefined;
+  setAside?: ListsBySeries;
 }
 
 const NEVER = new Date(0);
@@ -46,17 +54,20 @@ export function merge(request: EntryRequest, present: EntryState, context: Merge
       ? touch(entry, context, why)
       : { type: 'none', why };
   }
-  if (entry) {
-    const kind = context.schema.kindOf(entry);
-    // If a CDP came before its CA, a bare organizationalRole stands in for the CA, and the CA may replace it.
-    const kindWanted = request.type === 'add' ? request.kind : 'person';
-    const isPlaceholder = !kind && kindWanted === 'ca' && entry.hasText('objectClass', 'organizationalRole');
-    if (!isPlaceholder && kind !== kindWanted)
-      return refuse('the directory has another sort of entry under this name');
-  }
+  if (entry && !isSameSort(request, entry, context))
+    return refuse('the directory has another sort of entry under this name');
   if (request.type === 'add')
-    return entry ? change(request, entry, context) : create(request, present.tombstone, context);
-  return context.inactiveBefore ? cleanUp(entry, context) : remove(present, context);
+    return entry ? change(request, { ...present, entry }, context) : create(request, present, context);
+  if (!context.inactiveBefore) return remove(present, context);
+  return context.file.name.type === 'CA' ? removeByOrder(present, context) : cleanUp(entry, context);
+}
+
+function isSameSort(request: EntryRequest, entry: Attributes, { file, schema }: MergeContext): boolean {
+  const kind = schema.kindOf(entry);
+  // If a CDP came before its CA, a bare organizationalRole stands in for the CA, and the CA may replace it.
+  const sort = kind ?? (entry.hasText('objectClass', 'organizationalRole') ? 'ca' : undefined);
+  if (request.type === 'add') return sort === request.kind;
+  return sort !== undefined && (sort === 'person') === (file.name.type === 'EE');
 }
 
 function stamps(activeAt: Date, { file, schema: { names } }: MergeContext): Attributes {
@@ -76,7 +87,7 @@ function modifiedAtOf(entry: Attributes, { schema }: MergeContext): Date {
 
 function create(
   request: EntryRequest & { type: 'add' },
-  tombstone: Tombstone | undefined,
+  { tombstone, setAside = new Map() }: EntryState,
   context: MergeContext,
 ): Action {
   const { createdAt } = context.file;
@@ -89,28 +100,53 @@ function create(
         : undefined;
     return { type: 'none', why, tombstone: { ...tombstone, activeAt }, remark };
   }
-  const attributes = new Attributes();
-  for (const [name, values] of [...request.attributes, ...stamps(activeAt, context)])
-    attributes.set(name, values);
+  const { shown } = newestLists({ winner: request.attributes }, setAside, context.signers ?? []);
+  const attributes = overlaid(request.attributes, shown, stamps(activeAt, context));
   return { type: 'create', attributes };
 }
 
-function change(request: EntryRequest & { type: 'add' }, entry: Attributes, context: MergeContext): Action {
-  const { file, schema } = context;
+function overlaid(...layers: Attributes[]): Attributes {
+  const attributes = new Attributes();
+  for (const layer of layers) for (const [name, values] of layer) attributes.set(name, values);
+  return attributes;
+}
+
+const LISTS = REVOCATION_LISTS.map((name) => `${name};binary`);
+
+function change(
+  request: EntryRequest & { type: 'add' },
+  { entry, setAside = new Map() }: EntryState & { entry: Attributes },
+  context: MergeContext,
+): Action {
+  const { file, schema, signers = [] } = context;
   const age = +request.modifiedAt - +modifiedAtOf(entry, context);
   const wins =
     age > 0 || (age === 0 && rankOf(writeFileName(file.name)) > rankOf(entry.only(schema.names.sourceFile)));
-  if (!wins) return touch(entry, context, 'the directory has this state or a newer one');
+  const [winner, loser] = wins ? [request.attributes, entry] : [entry, request.attributes];
+  const { shown, toSetAside } = newestLists({ winner, loser }, setAside, signers);
+  if (!wins) {
+    const touched = touch(entry, context, 'the directory has this state or a newer one');
+    const newer = differences(shown, entry, LISTS);
+    if (newer.size === 0) return { ...touched, toSetAside };
+    return {
+      type: 'update',
+      changes: overlaid(newer, ...('changes' in touched ? [touched.changes] : [])),
+      toSetAside,
+    };
+  }
 
-  const changes = differences(request.attributes, entry, schema.attributesOf(request.kind));
+  const changes = differences(overlaid(request.attributes, shown), entry, schema.attributesOf(request.kind));
   const lacking = request.attributes
     .texts('objectClass')
     .filter((name) => !entry.hasText('objectClass', name));
   if (lacking.length > 0) changes.set('objectClass', [...entry.texts('objectClass'), ...lacking]);
-  const type = changes.size > 0 ? 'update' : 'touch';
-  for (const [name, values] of stamps(latest(file.createdAt, activeAtOf(entry, context)), context))
-    changes.set(name, values);
-  return { type, changes };
+  const isOutdated = differences(shown, request.attributes, LISTS).size > 0;
+  return {
+    type: changes.size > 0 ? 'update' : 'touch',
+    changes: overlaid(changes, stamps(latest(file.createdAt, activeAtOf(entry, context)), context)),
+    toSetAside,
+    remark: isOutdated ? warning('its CRL is older than one that came before, which stays') : undefined,
+  };
 }
 
 /** Orders all files by age, and those of one second by name. */
@@ -148,6 +184,12 @@ function remove({ entry, tombstone: before }: EntryState, context: MergeContext)
     activeAt: latest(createdAt, before?.activeAt, entry && activeAtOf(entry, context)),
   };
   return entry ? { type: 'delete', tombstone } : { type: 'none', why: 'it is not there', tombstone };
+}
+
+/** Deletes a CA or CDP for an operator, also if its domain's clock is ahead. It comes back once it is changed at its source. */
+function removeByOrder({ entry, tombstone }: EntryState, context: MergeContext): Action {
+  const createdAt = latest(context.file.createdAt, entry && modifiedAtOf(entry, context));
+  return remove({ entry, tombstone }, { ...context, file: { ...context.file, createdAt } });
 }
 
 /** Deletes an entry that is still inactive. It leaves no tombstone, so any later file that names it brings it back. */

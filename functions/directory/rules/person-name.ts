@@ -25,8 +25,10 @@ export function personName(entry: Entry, job: ExportJob, roots: Roots): { dn?: D
   const organization = organizations[0] ?? attributes.only('o');
   if (!organization) return refuse('there is no o in the DN, and not exactly one in the entry');
 
+  // Active Directory's users seldom have an `ou` of their own, and many lie in CN=Users.
+  const container = job.activeDirectory ? entry.dn.parent.leaf[0]?.value : undefined;
   const units = moved.valuesOf('ou');
-  const unit = units.length > 0 ? units[job.unitRank - 1] : attributes.only('ou');
+  const unit = units.length > 0 ? units[job.unitRank - 1] : (attributes.only('ou') ?? container);
   if (!unit && units.length > 0) return refuse(`the DN has no ou of rank ${job.unitRank}`);
   if (!unit) return refuse('there is no ou in the DN, and not exactly one in the entry');
 

@@ -1,5 +1,6 @@
 import { sha256 } from '../../shared/digest.js';
 import { ConflictError } from '../../shared/errors.js';
+import type { Item } from '../../shared/ledger/items.js';
 import { byMail, prepareNotice } from '../../shared/notices/notice.js';
 import { COMMON } from '../../shared/phrases/common.js';
 import type { Text } from '../../shared/phrases/phrase.js';
@@ -31,6 +32,26 @@ export async function reportToMonitoring(
     // A conflict means that another worker has just reported the same.
     if (!(error instanceof ConflictError)) throw error;
   });
+}
+
+/** Reports a job whose last run was cut off. That comes first in the next run, which may well hang in the same place. */
+export async function reportIfCutOff(services: Services, { id, due }: Item, process: Text): Promise<void> {
+  if (!due || due.attempts <= 1) return;
+  const [subject, text] = [MAILS.cutOffSubject({ process }), MAILS.cutOff({ at: due.at })];
+  await reportToMonitoring(services, { topic: `cut off ${id}`, about: id, subject, text });
+}
+
+/** `where` are the options that `directory release` needs for this list. */
+export function reportHeld(
+  services: Services,
+  id: string,
+  file: string,
+  brake: Text,
+  where = '',
+): Promise<void> {
+  services.log.warn('deletions are held', { id });
+  const [subject, text] = [MAILS.heldSubject({ file }), MAILS.held({ brake, id, where })];
+  return reportToMonitoring(services, { topic: id, about: id, subject, text });
 }
 
 export const LOGS_PREFIX = 'directory/logs/';

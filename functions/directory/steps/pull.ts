@@ -2,26 +2,35 @@
 
 import { textOf } from '../../shared/errors.js';
 import { findingText } from '../../shared/findings.js';
-import type { Item } from '../../shared/ledger/items.js';
+import { type Change, type Item, markDue } from '../../shared/ledger/items.js';
 import { load } from '../../shared/ledger/ledger.js';
 import { inEnglish, joined, type Text } from '../../shared/phrases/phrase.js';
 import { excerptOf, phraseOf } from '../../shared/phrases/stored.js';
 import { expiryOf } from '../../shared/retention/expiry.js';
 import { after, MINUTE } from '../../shared/time.js';
-import { leftToTheSweep, update } from '../../shared/work/services.js';
+import { leftToTheSweep, type Services, update } from '../../shared/work/services.js';
+import { mayHaveAuthorities } from '../config/consistency.js';
 import type { Subscription } from '../config/schema.js';
-import { groupOf, writeFileName } from '../formats/file-name.js';
-import { NO_COUNTS, pullJobs, uploadId, uploads } from '../model.js';
+import { groupOf, stampOf, writeFileName } from '../formats/file-name.js';
+import { NO_COUNTS, pullId, pullJobs, uploadId, uploads, watches, watchId } from '../model.js';
 import { EVENTS } from '../phrases/events.js';
 import { MAILS } from '../phrases/mails.js';
-import { type RemoteFile, subscribedFiles } from '../rules/generations.js';
-import { severe } from '../rules/remark.js';
+import { type RemoteFile, subscribedFiles, whyNoFiles } from '../rules/generations.js';
+import { lastSuccessOf } from '../rules/job-health.js';
+import { severe, warning } from '../rules/remark.js';
 import { directoryOf, subscriberTarget } from '../rules/targets.js';
 import type { PrivateCopy } from './intake/enqueue.js';
 import { withinLimit } from './intake/inspect.js';
 import { placeForCopy, takeCopy } from './intake/take-copy.js';
+import { remindAudit, reportIfCutOff } from './monitoring.js';
 import { RunLog } from './run-log.js';
-import { type DirectoryServices, FileVanished, type RemoteFolder, using } from './services.js';
+import {
+  ConnectionLost,
+  type DirectoryServices,
+  FileVanished,
+  type RemoteFolder,
+  using,
+} from './services.js';
 
 interface Pull {
   services: DirectoryServices;
@@ -29,6 +38,9 @@ interface Pull {
   remote: RemoteFolder;
   log: RunLog;
 }
+
+// How soon a pull is tried again that could not reach the exchange service, or has lost its connection.
+const RETRY_MINUTES = 5;
 
 /** Fetches what is new in the exchange service. Whatever happens, it ends by setting its next start. */
 export async function runPull(services: DirectoryServices, leased: Item): Promise<void> {
@@ -41,23 +53,48 @@ export async function runPull(services: DirectoryServices, leased: Item): Promis
   }
 
   const start = now();
-  const log = new RunLog(services, MAILS.pullRun({ job: job.name }));
+  const process = MAILS.pullRun({ job: job.name });
+  await reportIfCutOff(services, leased, process);
+  const log = new RunLog(services, process).belongsTo(id, `${id}-${stampOf(start, 'UTC')}`);
   log.announce('start');
-  const hasMore = await using(services.dial(job.from), (remote) =>
+  const minutes = await using(services.dial(job.from), (remote) =>
     fetchNew({ services, job, remote, log }, start),
-  ).catch((error: unknown) => log.remark(severe(textOf(error))));
+  ).then(
+    (hasMore) => (hasMore ? 1 : job.everyMinutes),
+    (error: unknown) => {
+      log.remark(severe(textOf(error)));
+      return Math.min(job.everyMinutes, RETRY_MINUTES);
+    },
+  );
   const lastRun = await log.finish(id, '', EVENTS.fetched({ count: log.counts.entries }));
-  const dueAt = after(start, (hasMore ? 1 : job.everyMinutes) * MINUTE);
-  await update(leftToTheSweep(services), pullJobs, id, (item) => [
-    pullJobs.advance(item, { data: { lastRun }, dueAt }),
+  const lastSuccessAt = lastRun.level === 'severe' ? lastSuccessOf(data) : lastRun.at;
+  await update(leftToTheSweep(services), pullJobs, id, async (item) => [
+    pullJobs.advance(item, { data: { lastRun, lastSuccessAt }, dueAt: after(start, minutes * MINUTE) }),
+    ...(await startWatch(services, job)),
   ]);
+}
+
+/** The change that sets the watch on the subscriber's CRLs going, unless it runs already. */
+async function startWatch({ ledger, now }: Services, { name, groups }: Subscription): Promise<Change[]> {
+  const watch = await ledger.get(watchId(name));
+  if (watch?.due || !mayHaveAuthorities(groups)) return [];
+  return [
+    watch
+      ? markDue(watch, now())
+      : watches.create(watchId(name), { state: 'watched', data: { job: name }, dueAt: now() }),
+  ];
 }
 
 /** Fetches each new file. Returns true if time ran out before all were fetched. */
 async function fetchNew(pull: Pull, start: Date): Promise<boolean> {
-  const { services, log } = pull;
+  const { services, job, remote, log } = pull;
   const tried = new Set<string>();
-  let wanted = await listNew(pull);
+  const listing = await remote.list();
+  const why = whyNoFiles(listing, job.groups);
+  if (why) log.remark(warning(why));
+  let wanted = await listNew(pull, listing);
+  if (wanted.some(({ name }) => name.scope === 'voll'))
+    await remindAudit(services, pullId(job.name), pullId(job.name));
   for (let file = wanted.shift(); file; file = wanted.shift()) {
     // No file is begun after half of the time budget, since one file may take as long as all before it.
     if (+services.now() - +start > services.budgetMs / 2) return true;
@@ -66,8 +103,9 @@ async function fetchNew(pull: Pull, start: Date): Promise<boolean> {
     try {
       await fetchOne(pull, file);
     } catch (error) {
+      if (error instanceof ConnectionLost) throw error;
       const { name } = file;
-      if (error instanceof FileVanished) wanted = await listNew(pull);
+      if (error instanceof FileVanished) wanted = await listNew(pull, await remote.list());
       const isReplaced = (other: RemoteFile): boolean =>
         groupOf(other.name) === groupOf(name) && other.name.scope === 'voll' && other.name.stamp > name.stamp;
       if (error instanceof FileVanished && wanted.some(isReplaced))
@@ -79,8 +117,8 @@ async function fetchNew(pull: Pull, start: Date): Promise<boolean> {
 }
 
 /** The subscribed files that the ledger does not have yet, followed by those that were refused and are tried again. */
-async function listNew({ services, job, remote }: Pull): Promise<RemoteFile[]> {
-  const offered = subscribedFiles(await remote.list(), job.groups);
+async function listNew({ services, job }: Pull, listing: string[]): Promise<RemoteFile[]> {
+  const offered = subscribedFiles(listing, job.groups);
   const target = subscriberTarget(job).id;
   const idOf = ({ name }: RemoteFile): string => uploadId(target, writeFileName(name));
   const states = new Map(
@@ -108,7 +146,7 @@ async function fetchOne(pull: Pull, { remote: remoteName, name }: RemoteFile): P
         : content,
     );
   } catch (error) {
-    if (error instanceof FileVanished) throw error;
+    if (error instanceof FileVanished || error instanceof ConnectionLost) throw error;
     return recordRefusal(pull, fileName, stored, joined([fileName, excerptOf(textOf(error), 500)], ': '));
   }
   const refusal = await takeCopy(services, job, fileName, stored);

@@ -14,6 +14,8 @@ export interface RunResult {
   level: Level | 'fine';
   summary: string;
   phrase?: Phrase | undefined;
+  /** The key of its `.LOG`, or empty if it has none. */
+  log: string;
 }
 
 export function describeCounts({ entries, updated, activeOnly }: Counts): Text {
@@ -132,6 +134,6 @@ export class RunLog {
         }),
       });
     }
-    return { at, level, summary, phrase: phraseOf(text) };
+    return { at, level, summary, phrase: phraseOf(text), log: this.file?.key ?? '' };
   }
 }

@@ -1,5 +1,6 @@
 import type { Dn } from '../../shared/dn.js';
 import { PoststelleError } from '../../shared/errors.js';
+import type { Text } from '../../shared/phrases/phrase.js';
 import type { ByteStream } from '../../shared/storage.js';
 import type { Services } from '../../shared/work/services.js';
 import type { LdapServer, SftpServer } from '../config/fields.js';
@@ -28,11 +29,20 @@ export function falseIfRefused(error: unknown): false {
 
 export type FoundEntry = { dn: string; attributes: Attributes };
 
+export type Paging = { pageSize: number };
+
+/** For searches that return CRLs, since a page is held in memory whole, and one CRL may have 10 MB. */
+export const ONE_BY_ONE: Paging = { pageSize: 1 };
+
 /** A bound LDAP connection. Any error but an `EntryRefused` means that the server cannot be used for now. */
 export interface Directory {
+  /** Which of the server's addresses has answered. */
+  readonly url: string;
+  /** Why those before it could not be used. */
+  readonly passedOver: Text[];
   read(dn: Dn, attributes?: string[]): Promise<Attributes | undefined>;
   /** Searches a subtree page by page. Throws if the result is incomplete. */
-  search(base: Dn, filter: string, attributes: string[]): AsyncIterable<FoundEntry>;
+  search(base: Dn, filter: string, attributes: string[], paging?: Paging): AsyncIterable<FoundEntry>;
   add(dn: Dn, attributes: Attributes): Promise<void>;
   /** Replaces attributes of an entry in one operation. An attribute with no values is removed. */
   replace(dn: Dn, changes: Attributes): Promise<void>;
@@ -44,6 +54,11 @@ export interface Directory {
 /** A file that the SFTP server had listed was gone when we tried to read it. */
 export class FileVanished extends PoststelleError {
   override readonly name = 'FileVanished';
+}
+
+/** The line to an SFTP server is gone, which says nothing about the file that was on its way. */
+export class ConnectionLost extends PoststelleError {
+  override readonly name = 'ConnectionLost';
 }
 
 /** One folder on an SFTP server. */

@@ -1,24 +1,20 @@
-import { sha256 } from '../../shared/digest.js';
 import { Dn } from '../../shared/dn.js';
 import type { Item } from '../../shared/ledger/items.js';
 import { need, retryOnConflict } from '../../shared/ledger/ledger.js';
-import { inEnglish, joined } from '../../shared/phrases/phrase.js';
-import { printable } from '../../shared/text.js';
-import { after, MINUTE } from '../../shared/time.js';
+import { inEnglish } from '../../shared/phrases/phrase.js';
+import { after } from '../../shared/time.js';
 import type { Domain } from '../config/schema.js';
-import type { Entry } from '../formats/attributes.js';
-import { caSite } from '../formats/ca-page.js';
-import { domainId, domains } from '../model.js';
+import { domainId, domains, type End } from '../model.js';
 import { MAILS } from '../phrases/mails.js';
-import { PAGES_PREFIX } from '../rules/inboxes.js';
-import { centralOf, directoryOf } from '../rules/targets.js';
-import { isSilent, staleLists } from '../rules/watch.js';
+import { centralOf, centralTarget, directoryOf } from '../rules/targets.js';
+import { endsIn, isSilent, WATCH_EVERY } from '../rules/watch.js';
+import { authoritiesIn } from './authorities.js';
+import { CaPages } from './ca-pages.js';
 import { reportToMonitoring } from './monitoring.js';
-import { type DirectoryServices, schemaOf, using } from './services.js';
+import { type DirectoryServices, using } from './services.js';
+import { warnOfEnds } from './warn-of-ends.js';
 
-const EVERY = 15 * MINUTE;
-
-/** After each CA file, and by the clock: keeps a domain's CA pages current, and warns of its CRLs and its silence. */
+/** After each CA file, and by the clock: keeps a domain's CA pages current, and warns of what ends, and of its silence. */
 export function watchDomain(services: DirectoryServices, { id }: Item): Promise<void> {
   const { config, ledger, now } = services;
   return retryOnConflict(async () => {
@@ -27,26 +23,31 @@ export function watchDomain(services: DirectoryServices, { id }: Item): Promise<
     if (!domain) return ledger.commit(domains.advance(item, { dueAt: null }));
 
     await warnOfSilence(services, domain, item.data.lastFileAt);
-    const authorities = await authoritiesOf(services, domain);
-    await warnOfLists(services, domain, authorities);
-    const pagesDigest = await publishPages(services, domain, authorities, item.data.pagesDigest);
-    await ledger.commit(domains.advance(item, { data: { pagesDigest }, dueAt: after(now(), EVERY) }));
+    const { pagesDigest, found } = await readAuthorities(services, domain, false);
+    const ends = await warnOfEnds(services, id, MAILS.ofDomain({ name: domain.name }), found);
+    // The pages seldom change, so the entries are read again for them, and not held in memory.
+    const isCurrent = pagesDigest === item.data.pagesDigest;
+    const published = isCurrent ? pagesDigest : (await readAuthorities(services, domain, true)).pagesDigest;
+    const data = { pagesDigest: published, ends };
+    await ledger.commit(domains.advance(item, { data, dueAt: after(now(), WATCH_EVERY) }));
   });
 }
 
-function authoritiesOf(services: DirectoryServices, domain: Domain): Promise<Entry[]> {
-  const filter = '(|(objectClass=pkiCA)(objectClass=cRLDistributionPoint))';
-  return using(services.connect(centralOf(services.config).server), async (directory) => {
-    const found = new Map<string, Entry>();
-    for (const subtree of domain.subtrees.map(Dn.parse)) {
-      if (!(await directory.read(subtree, ['objectClass']))) continue;
-      for await (const entry of directory.search(subtree, filter, ['*'])) {
-        const dn = Dn.parse(entry.dn);
-        // The key is the DN from the top down, so that sorting by it puts each CDP after its CA.
-        found.set(dn.path.map(({ key }) => key).join('/'), { ...entry, dn });
-      }
+function readAuthorities(
+  services: DirectoryServices,
+  domain: Domain,
+  writesPages: boolean,
+): Promise<{ pagesDigest: string; found: End[] }> {
+  const central = centralOf(services.config);
+  const subtrees = domain.subtrees.map(Dn.parse);
+  return using(services.connect(central.server), async (directory) => {
+    const pages = new CaPages(services, domain, writesPages);
+    const found: End[] = [];
+    for await (const entry of authoritiesIn(directory, centralTarget(central), subtrees)) {
+      found.push(...endsIn(String(entry.dn), entry.attributes, central));
+      await pages.add(entry);
     }
-    return [...found].sort(([a], [b]) => a.localeCompare(b)).map(([, entry]) => entry);
+    return { pagesDigest: await pages.finish(), found };
   });
 }
 
@@ -65,53 +66,4 @@ async function warnOfSilence(
     subject,
     text,
   });
-}
-
-async function warnOfLists(services: DirectoryServices, domain: Domain, authorities: Entry[]): Promise<void> {
-  const stale = staleLists(authorities, centralOf(services.config).crlWarningHours, services.now());
-  if (stale.length === 0) return;
-  const subject = MAILS.staleListSubject({ domain: domain.name });
-  services.log.warn(inEnglish(subject), { lists: stale.length });
-  const lines = stale.map(({ dn, attribute, nextUpdate }) =>
-    MAILS.staleList({ at: nextUpdate.toISOString(), attribute, dn: printable(dn) }),
-  );
-  const text = MAILS.staleLists({ lists: joined(lines, '') });
-  await reportToMonitoring(services, {
-    topic: inEnglish(subject) + inEnglish(text),
-    about: domainId(domain.name),
-    subject,
-    text,
-  });
-}
-
-async function publishPages(
-  services: DirectoryServices,
-  { site }: Domain,
-  authorities: Entry[],
-  lastDigest: string | undefined,
-): Promise<string> {
-  const { exchangeBucket } = services;
-  const schema = schemaOf(services);
-  const audiences = {
-    internal: authorities,
-    public: authorities.filter(({ attributes }) => schema.isPublic(attributes)),
-  };
-  const sites = Object.entries(audiences).map(([audience, entries]) => {
-    const prefix = `${PAGES_PREFIX}${audience}/${site}/`;
-    return {
-      prefix,
-      files: new Map([...caSite(site, entries)].map(([name, content]) => [prefix + name, content])),
-    };
-  });
-  const digest = sha256(
-    sites.flatMap(({ files }) => [...files].map(([key, content]) => key + sha256(content))).join(),
-  );
-  if (digest === lastDigest) return digest;
-
-  for (const { prefix, files } of sites) {
-    for (const [key, content] of files) await exchangeBucket.write(key, content);
-    for (const file of await exchangeBucket.list(prefix))
-      if (!files.has(file.key)) await exchangeBucket.remove(file);
-  }
-  return digest;
 }

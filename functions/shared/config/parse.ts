@@ -15,6 +15,7 @@ import type { Exchange } from '../exchange.js';
 import { whyGarbled } from '../garbled.js';
 import { findMismatches } from './consistency.js';
 import type { Mismatch } from './fields.js';
+import { overlay } from './overlay.js';
 import { type Config, settingsSchema, shortName } from './schema.js';
 
 // The limit on YAML aliases. The library counts each use of an anchor, multiplied by the aliases within it.
@@ -89,19 +90,6 @@ function contentOf(document: Document, fileName: string): unknown {
       : messageOf(cause);
     throw new ConfigError(`${fileName}: ${why}`, { cause });
   }
-}
-
-function isSection(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** Lays settings over `base`. Sections merge, lists and values replace, and a heading with nothing under it changes nothing. */
-export function overlay(base: unknown, top: unknown): unknown {
-  if (top === null) return base ?? {};
-  if (!isSection(top)) return top;
-  const below = isSection(base) ? base : {};
-  const merged = Object.entries(top).map(([key, value]) => [key, overlay(below[key], value)]);
-  return { ...below, ...Object.fromEntries(merged) };
 }
 
 const TYPE_WORDS: Record<string, string> = {

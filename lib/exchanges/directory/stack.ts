@@ -39,8 +39,9 @@ export class DirectoryStack extends ExchangeStack {
     this.addExport(exports);
     this.addPull(subscriptions);
     clock.wakes('export', 'pull');
+    this.addWatch(central, subscriptions);
+    upload.wakes('watch');
     if (!central) return;
-    this.addWatch(central);
     for (const job of [clock, upload]) job.wakes('domain');
     this.addOffer();
     this.addIntake();
@@ -68,7 +69,8 @@ export class DirectoryStack extends ExchangeStack {
 
   private allowWorkIn(worker: QueueWorker, folder: string): void {
     for (const access of ['read', 'write', 'erase'] as const) worker.allowPrivate(access, folder);
-    worker.allowListing('ListBucketVersions', this.core.privateBucket, `directory/${folder}`);
+    for (const action of ['ListBucket', 'ListBucketVersions'] as const)
+      worker.allowListing(action, this.core.privateBucket, `directory/${folder}`);
   }
 
   private addHooks(worker: QueueWorker): void {
@@ -104,6 +106,7 @@ export class DirectoryStack extends ExchangeStack {
     upload.allowLedger('find', 'withdraw');
     upload.allowPrivate('read', 'drops/', 'copies/', 'deletions/');
     upload.allowPrivate('write', 'deletions/');
+    this.allowWorkIn(upload, 'revocation-lists/');
     upload.wakes('lane');
     this.allowLogs(upload);
     return upload;
@@ -126,8 +129,10 @@ export class DirectoryStack extends ExchangeStack {
     offer.allowListing('ListBucketVersions', exchangeBucket, EXCHANGE_PREFIX);
   }
 
-  private addWatch({ server }: Central): void {
-    const watch = this.addVpcWorker('watch', [server.password], {
+  private addWatch(central: Central | undefined, subscriptions: Subscription[]): void {
+    const secrets = [central, ...subscriptions].flatMap((one) => one?.server.password ?? []);
+    const watch = this.addVpcWorker('watch', secrets, {
+      memory: Size.mebibytes(1024),
       timeout: Duration.minutes(3),
       concurrency: 2,
       impact: 'A CRL may run out, or a domain fall silent, and the CA pages may be out of date.',
@@ -146,6 +151,8 @@ export class DirectoryStack extends ExchangeStack {
     });
     worker.allowLedger();
     this.allowWorkIn(worker, 'exports/');
+    for (const access of ['read', 'write'] as const) worker.allowPrivate(access, 'deletions/export-');
+    worker.allowListing('ListBucket', this.core.privateBucket, 'directory/deletions/export-');
     this.allowLogs(worker);
     this.addHooks(worker);
   }
@@ -159,6 +166,7 @@ export class DirectoryStack extends ExchangeStack {
     worker.allowLedger();
     worker.wakes('lane');
     this.allowWorkIn(worker, 'copies/');
+    this.allowLogs(worker);
     this.addHooks(worker);
   }
 }

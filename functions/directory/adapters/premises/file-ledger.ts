@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import { checkedRows } from '../../../shared/adapters/ledger-limits.js';
 import { itemRow, storedItem } from '../../../shared/adapters/ledger-rows.js';
@@ -20,18 +20,24 @@ const ON_DISK = { mode: 0o600, flush: true };
 export class FileLedger implements Ledger {
   private readonly rows = new Map<string, Row>();
 
-  /** Reads the file and rewrites it compactly, without the items for which `isOver` is true. */
-  constructor(
-    private readonly path: string,
-    isOver: (item: Item) => boolean = () => false,
-  ) {
+  /** Only reads the file, and so is safe while another process commits to it. */
+  constructor(private readonly path: string) {
     // What follows the last line break is a commit that a crash cut short, and so never happened.
-    const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n').slice(0, -1) : [];
+    // `existsSync` would take a folder that may not be read for one without a ledger.
+    const lines = statSync(path, { throwIfNoEntry: false })
+      ? readFileSync(path, 'utf8').split('\n').slice(0, -1)
+      : [];
     for (const [index, line] of lines.entries())
       for (const row of this.parse(line, index + 1)) this.rows.set(row.item.id, row);
+  }
+
+  /** Rewrites the file without the items for which `isOver` is true, and without a commit that was cut short. */
+  compact(isOver: (item: Item) => boolean): this {
+    const { path } = this;
     for (const [id, { item }] of this.rows) if (isOver(item)) this.rows.delete(id);
     writeFileSync(`${path}.new`, [...this.rows.values()].map((row) => lineOf([row])).join(''), ON_DISK);
     renameSync(`${path}.new`, path);
+    return this;
   }
 
   private parse(line: string, number: number): Row[] {

@@ -8,7 +8,7 @@ import type { Secrets } from '../../../shared/storage.js';
 import { printable } from '../../../shared/text.js';
 import { MINUTE } from '../../../shared/time.js';
 import { NO_QUEUES } from '../../../shared/work/messages.js';
-import type { Log } from '../../../shared/work/services.js';
+import type { Log, Services } from '../../../shared/work/services.js';
 import type { DirectoryServices } from '../../steps/services.js';
 import { withAdapters } from '../index.js';
 import { FileLedger } from './file-ledger.js';
@@ -41,30 +41,43 @@ export async function onPremises<T>(
   const log = overviewLog(join(folder, 'overview.LOG'));
   const unlock = await lock(folder, job, log);
   try {
-    const files = new FolderBucket(folder);
-    await files.erase('.unfinished/');
-    const ledger = new FileLedger(
-      join(folder, 'ledger.jsonl'),
-      ({ kind, state }) => kind === 'expiry' && state === 'deleted',
-    );
-    const services = {
-      exchange: 'directory' as const,
-      config,
-      ledger,
-      exchangeBucket: files,
-      privateBucket: files,
-      queues: NO_QUEUES,
-      now: () => new Date(),
-      log,
-    };
-    const freeBytes = async (): Promise<number> => statfs(folder).then(({ bavail, bsize }) => bavail * bsize);
-    return await use({
-      ...withAdapters(services, secretFiles(join(root, 'secrets')), Infinity),
-      premises: { freeBytes },
-    });
+    const ledger = ledgerIn(folder).compact(({ kind, state }) => kind === 'expiry' && state === 'deleted');
+    const services = servicesIn(config, root, job, { ledger, log });
+    await services.privateBucket.erase('.unfinished/');
+    return await use(services);
   } finally {
     await unlock();
   }
+}
+
+/** A job's services without its lock, for a command that writes nothing and must also work while the job runs. */
+export function lookOnPremises(config: Config, root: string, job: string): DirectoryServices {
+  const ignore = (): undefined => undefined;
+  const log = { info: ignore, warn: ignore, error: ignore };
+  return servicesIn(config, root, job, { ledger: ledgerIn(join(root, job)), log });
+}
+
+const ledgerIn = (folder: string): FileLedger => new FileLedger(join(folder, 'ledger.jsonl'));
+
+function servicesIn(
+  config: Config,
+  root: string,
+  job: string,
+  own: Pick<Services, 'ledger' | 'log'>,
+): DirectoryServices {
+  const folder = join(root, job);
+  const files = new FolderBucket(folder);
+  const services = {
+    ...own,
+    exchange: 'directory',
+    config,
+    exchangeBucket: files,
+    privateBucket: files,
+    queues: NO_QUEUES,
+    now: () => new Date(),
+  };
+  const freeBytes = async (): Promise<number> => statfs(folder).then(({ bavail, bsize }) => bavail * bsize);
+  return { ...withAdapters(services, secretFiles(root), Infinity), premises: { freeBytes } };
 }
 
 async function lock(folder: string, job: string, log: Log): Promise<() => Promise<void>> {
@@ -93,10 +106,10 @@ function overviewLog(path: string): Log {
   return { info: at('INFO'), warn: at('WARN'), error: at('ERROR') };
 }
 
-function secretFiles(folder: string): Secrets {
+export function secretFiles(root: string): Secrets {
   return {
     async read(name) {
-      const path = join(folder, name);
+      const path = join(root, 'secrets', name);
       const value = existsSync(path) ? readFileSync(path, 'utf8').replace(/^\uFEFF|[\r\n]+$/g, '') : '';
       if (!value) throw new ConfigError(`the secret ${name} is missing: put it in the file ${path}`);
       return value;

@@ -1,20 +1,22 @@
 import type { Dn } from '../../../shared/dn.js';
-import type { Ledger } from '../../../shared/ledger/ledger.js';
+import type { Services } from '../../../shared/work/services.js';
 import { Attributes } from '../../formats/attributes.js';
 import { withFraction } from '../../formats/ldap-time.js';
 import type { EntryRequest } from '../../rules/admission.js';
 import { type Action, merge } from '../../rules/merge.js';
 import { error } from '../../rules/remark.js';
-import { anchorOf } from '../../rules/targets.js';
+import { anchorOf, ownRootOf } from '../../rules/targets.js';
 import type { RunLog } from '../run-log.js';
 import { type Directory, EntryRefused, falseIfRefused } from '../services.js';
 import { type BatchRecord, forEachRequest, type UploadContext } from './batches.js';
+import { ListsSetAside } from './lists-set-aside.js';
 import { readTombstones, type Tombstones } from './tombstones.js';
 import { Tree } from './tree.js';
 
 /** Table 32, steps 5 to 18: applies the batches of one file. */
 export class Applier {
   private readonly tree: Tree;
+  private readonly setAside: ListsSetAside;
   /**
    * Whether the last entry was new. If so, the next is added without reading it first, which halves a first
    * load's requests.
@@ -22,12 +24,13 @@ export class Applier {
   private expectsNew = false;
 
   constructor(
-    private readonly ledger: Ledger,
+    private readonly services: Services,
     private readonly directory: Directory,
     private readonly context: UploadContext,
     private readonly log: RunLog,
   ) {
     this.tree = treeOf(directory, context);
+    this.setAside = new ListsSetAside(services.privateBucket, context);
   }
 
   async apply(records: BatchRecord[]): Promise<void> {
@@ -35,7 +38,7 @@ export class Applier {
     log.counts.entries += records.length;
     for (const { remarks, place } of records) for (const remark of remarks) log.remark(remark, place);
 
-    const tombstones = await readTombstones(this.ledger, context, records);
+    const tombstones = await readTombstones(this.services.ledger, context, records);
     const gone: Dn[] = [];
     await forEachRequest(records, context, async (request, place) => {
       if (request.type === 'delete') gone.push(request.dn);
@@ -54,7 +57,7 @@ export class Applier {
   }
 
   private async tryAddWithoutRead(request: EntryRequest, tombstones: Tombstones): Promise<boolean> {
-    if (!this.expectsNew) return false;
+    if (!this.expectsNew || this.context.file.name.type === 'CA') return false;
     const action = merge(request, { entry: undefined, tombstone: tombstones.of(request.dn) }, this.context);
     if (action.type !== 'create') return false;
     return this.perform(request.dn, action).then(() => true, falseIfRefused);
@@ -68,11 +71,14 @@ export class Applier {
     const { dn } = request;
     const entry = await this.directory.read(dn);
     this.expectsNew = !entry;
-    const action = merge(request, { entry, tombstone: tombstones.of(dn) }, this.context);
-    // The tombstone is written before the entry is deleted: after a crash in between, the delete is simply done again.
-    if ('tombstone' in action && action.tombstone) await tombstones.set(dn, action.tombstone);
+    const present = { entry, tombstone: tombstones.of(dn), setAside: await this.setAside.of(dn) };
+    const action = merge(request, present, this.context);
+    // What must be remembered is written before the entry changes: after a crash in between, that is simply done again.
+    if (action.tombstone) await tombstones.set(dn, action.tombstone);
+    if (action.toSetAside) await this.setAside.add(dn, action.toSetAside);
+    if (request.type === 'delete' && present.setAside.size > 0) await this.setAside.forget(dn);
     if (action.type !== 'none') await this.perform(dn, action);
-    else if (action.remark) this.log.remark(action.remark, place);
+    if (action.remark) this.log.remark(action.remark, place);
   }
 
   private async perform(dn: Dn, action: Exclude<Action, { type: 'none' }>): Promise<void> {
@@ -89,13 +95,15 @@ export class Applier {
 function treeOf(directory: Directory, { file, target, inactiveBefore }: UploadContext): Tree {
   const { type } = file.name;
   const place = (dn: Dn): Dn => (inactiveBefore ? dn : target.place(dn, type));
-  const top = place(type === 'EE' ? anchorOf(file.root) : file.root);
+  const top = target.activeDirectory
+    ? ownRootOf(target, type)
+    : place(type === 'EE' ? anchorOf(file.root) : file.root);
   const isOurs = (node: Dn): boolean =>
     node.depth > top.depth && node.isWithin(top) && !target.roots.some((root) => root.isWithin(node));
   return new Tree(directory, [type === 'EE' ? 'ou' : 'cn'], isOurs);
 }
 
-/** The attributes as the target needs them. Active Directory has no `;binary`, and wants a fraction in each time. */
+/** The attributes as the target needs them. An Active Directory with our schema has no `;binary`, and wants a fraction in each time. */
 function spelledFor({ target, schema: { names } }: UploadContext, attributes: Attributes): Attributes {
   if (!target.isWindows) return attributes;
   const spelled = new Attributes();

@@ -71,9 +71,10 @@ function rememberingFailedServers(services: DirectoryServices): DirectoryService
   return {
     ...services,
     async connect(server) {
-      if (failures.has(server.url)) throw failures.get(server.url);
+      const address = String(server.url);
+      if (failures.has(address)) throw failures.get(address);
       return services.connect(server).catch((error: unknown) => {
-        failures.set(server.url, error);
+        failures.set(address, error);
         throw error;
       });
     },

@@ -51,13 +51,13 @@ export async function* batchesOf(
   context: UploadContext,
   skipped = 0,
 ): AsyncIterable<Batch> {
-  const { file, schema, target, inactiveBefore } = context;
+  const { file, target, inactiveBefore } = context;
   let open = { records: [] as BatchRecord[], names: new Set<string>(), bytes: 0 };
   let position = 0;
   for await (const record of readLdif(content)) {
     if (++position <= skipped) continue;
-    const { request, remarks } = admit(record, file, schema);
-    // A list of inactive entries already has the target's DNs. An entry under another subtree lock is skipped
+    const { request, remarks } = admit(record, context);
+    // A deletion list already has the target's DNs. An entry under another subtree lock is skipped
     // here, since the list is uploaded once for each lock.
     if (request && inactiveBefore && target.lockOf(request.dn) !== context.lockId) continue;
     if (request && !inactiveBefore) request.dn = target.place(request.dn, file.name.type);

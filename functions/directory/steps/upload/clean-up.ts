@@ -1,6 +1,5 @@
 // The clean-up (Table 33), which deletes people whom no file has named for a long time.
 
-import { Readable } from 'node:stream';
 import { Dn } from '../../../shared/dn.js';
 import { textOf } from '../../../shared/errors.js';
 import type { Change } from '../../../shared/ledger/items.js';
@@ -11,18 +10,16 @@ import { expiryOf } from '../../../shared/retention/expiry.js';
 import { counted } from '../../../shared/text.js';
 import { after, DAY } from '../../../shared/time.js';
 import { commitAndWake, type Services } from '../../../shared/work/services.js';
+import { writeDeletionList } from '../../formats/deletion-list.js';
 import { groupOf, type Status, writeFileName } from '../../formats/file-name.js';
-import { writeHeader } from '../../formats/header.js';
 import { ldapTime, readLdapTime, withFraction } from '../../formats/ldap-time.js';
-import { writeRecord } from '../../formats/ldif.js';
 import { deletions } from '../../model.js';
 import { EVENTS } from '../../phrases/events.js';
-import { MAILS } from '../../phrases/mails.js';
 import { severe } from '../../rules/remark.js';
-import { COUNTRY } from '../../rules/targets.js';
-import { reportToMonitoring } from '../monitoring.js';
+import { COUNTRY, subscriptionOf, type Target } from '../../rules/targets.js';
+import { reportHeld } from '../monitoring.js';
 import type { RunLog } from '../run-log.js';
-import type { Directory } from '../services.js';
+import type { Directory, DirectoryServices } from '../services.js';
 import type { UploadContext } from './batches.js';
 import { seriesKey, startDeleting } from './release.js';
 
@@ -37,7 +34,7 @@ interface Inactive {
 
 /** Lists the inactive people for deletion. It runs after a full file of people has been applied to its end. */
 export async function cleanUp(
-  services: Services,
+  services: DirectoryServices,
   directory: Directory,
   context: UploadContext,
   log: RunLog,
@@ -55,6 +52,15 @@ export async function cleanUp(
   if (others) await record(services, context, others, log);
 }
 
+/** An Active Directory has no control attributes to narrow the search by, so each condition is checked on the result too. */
+function peopleFilter({ activeDirectory, classes }: Target, person: string, condition: string): string {
+  return activeDirectory ? `(objectClass=${classes.person})` : `(&(objectClass=${person})${condition})`;
+}
+
+function isBefore(ldapText: string | undefined, limit: Date): boolean {
+  return (readLdapTime(ldapText) ?? limit) < limit;
+}
+
 async function inactiveInSubtree(
   directory: Directory,
   { file, schema, target }: UploadContext,
@@ -65,18 +71,19 @@ async function inactiveInSubtree(
   const root = target.place(file.root, 'EE');
   const inactiveBefore = after(file.createdAt, -subtreeAfterDays * DAY);
   // Other groups may share this root, and this file says nothing about their entries.
-  const filter = `(&(objectClass=${person})(${sourceFile}=${groupOf(file.name)}-*))`;
+  const group = `${groupOf(file.name)}-`;
+  const filter = peopleFilter(target, person, `(${sourceFile}=${group}*)`);
   log.note(`looking for entries that are inactive since ${inactiveBefore.toISOString()}, among ${filter}`);
 
   const names: string[] = [];
   let total = 0;
   const entries = (await directory.read(root, ['objectClass']))
-    ? directory.search(root, filter, [activeIndicator])
+    ? directory.search(root, filter, [activeIndicator, sourceFile])
     : [];
   for await (const { dn, attributes } of entries) {
+    if (!attributes.only(sourceFile)?.toLowerCase().startsWith(group)) continue;
     total++;
-    const activeAt = readLdapTime(attributes.only(activeIndicator));
-    if (activeAt && activeAt < inactiveBefore) names.push(dn);
+    if (isBefore(attributes.only(activeIndicator), inactiveBefore)) names.push(dn);
   }
   const isTooMany = names.length * 100 > total * subtreeBrakePercent;
   const brake = isTooMany
@@ -96,19 +103,23 @@ async function inactiveAnywhere(
   const root = target.place(COUNTRY, 'EE');
   const inactiveBefore = after(file.createdAt, -allAfterDays * DAY);
   const time = ldapTime(after(inactiveBefore, -1000));
-  const filter = `(&(objectClass=${person})(${activeIndicator}<=${target.isWindows ? withFraction(time) : time}))`;
+  const filter = peopleFilter(
+    target,
+    person,
+    `(${activeIndicator}<=${target.isWindows ? withFraction(time) : time})`,
+  );
   log.note(`looking for inactive entries in all of ${root}, with ${filter}`);
 
   const names: string[] = [];
-  for await (const { dn } of directory.search(root, filter, [activeIndicator]))
-    if (!listed.has(dn)) names.push(dn);
+  for await (const { dn, attributes } of directory.search(root, filter, [activeIndicator]))
+    if (!listed.has(dn) && isBefore(attributes.only(activeIndicator), inactiveBefore)) names.push(dn);
   const brake =
     names.length > allBrakeCount ? EVENTS.tooMany({ count: names.length, most: allBrakeCount }) : undefined;
   return { status: 'genDelA', root, inactiveBefore, names, brake };
 }
 
 async function record(
-  services: Services,
+  services: DirectoryServices,
   { file: full, target }: UploadContext,
   inactive: Inactive,
   log: RunLog,
@@ -125,13 +136,7 @@ async function record(
   if (names.length === 0) return superseded.length > 0 ? commitAndWake(services, ...superseded) : undefined;
 
   const key = `directory/deletions/${target.id}/${file}`;
-  const header = writeHeader(name, status, {
-    subtree: String(root),
-    root: String(root),
-    constraints: 'none',
-  });
-  const records = names.map((dn) => writeRecord({ dn, changeType: 'delete', fields: [] }));
-  await services.privateBucket.write(key, Readable.from([header, ...records]));
+  await services.privateBucket.write(key, writeDeletionList(name, status, String(root), names));
   const data = {
     file,
     key,
@@ -148,16 +153,8 @@ async function record(
     `${counted(names.length, 'inactive person')} listed in ${file}${brake ? `, and held: ${brake}` : ''}`,
   );
 
-  if (brake) {
-    services.log.warn('deletions are held', { id });
-    const text = MAILS.held({ brake, id });
-    await reportToMonitoring(services, {
-      topic: id,
-      about: id,
-      subject: MAILS.heldSubject({ file }),
-      text,
-    });
-  }
+  const where = services.premises ? ` --subscription ${subscriptionOf(target.id)} --folder …` : '';
+  if (brake) await reportHeld(services, id, file, brake, where);
   const events = [{ event: brake ? 'held' : 'released', detail: brake ?? EVENTS.noBrake }];
   const keys = brake ? [file, series] : [file];
   if (!brake) await startDeleting(services, data);

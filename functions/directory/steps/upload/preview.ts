@@ -4,6 +4,9 @@ import type { EntryRequest } from '../../rules/admission.js';
 import { type Action, merge } from '../../rules/merge.js';
 import { type DirectoryServices, using } from '../services.js';
 import { batchesOf, forEachRequest, type UploadContext } from './batches.js';
+import { ListsSetAside } from './lists-set-aside.js';
+import { openTarget } from './open-target.js';
+import { withSigners } from './signers.js';
 import { readTombstones } from './tombstones.js';
 
 export interface PlannedChange {
@@ -18,12 +21,14 @@ export interface PlannedChange {
 /** What an upload would do to each entry as it stands. It writes nothing. */
 export function preview(
   services: DirectoryServices,
-  context: UploadContext,
-  content: ByteStream,
+  upload: UploadContext,
+  read: () => ByteStream,
   show: (one: PlannedChange) => void,
 ): Promise<void> {
-  return using(services.connect(context.target.server), async (directory) => {
-    for await (const { records } of batchesOf(content, context)) {
+  return using(openTarget(services, upload.target), async (directory) => {
+    const context = await withSigners(upload, directory, read);
+    const lists = new ListsSetAside(services.privateBucket, context);
+    for await (const { records } of batchesOf(read(), context)) {
       const tombstones = await readTombstones(services.ledger, context, records);
       const entries = new Map<EntryRequest, Attributes | undefined>();
       await forEachRequest(
@@ -33,14 +38,16 @@ export function preview(
       );
       for (const { request, place, remarks } of records) {
         const entry = request && entries.get(request);
-        const action = request && merge(request, { entry, tombstone: tombstones.of(request.dn) }, context);
-        const why = action?.type === 'none' ? [action.why] : [];
+        const setAside = request && (await lists.of(request.dn));
+        const action =
+          request && merge(request, { entry, tombstone: tombstones.of(request.dn), setAside }, context);
+        const why = (action?.type === 'none' ? action.why : action?.remark?.message) ?? [];
         show({
           line: place.line,
           dn: request ? String(request.dn) : place.dn,
           action: action && request?.type !== 'mention' ? action.type : 'skip',
           changes: action?.type === 'update' ? changesOf(action.changes, entry, context) : [],
-          notes: [...remarks.map(({ message }) => message), ...why],
+          notes: [...remarks.map(({ message }) => message), why].flat(),
         });
       }
     }

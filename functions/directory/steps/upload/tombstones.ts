@@ -13,10 +13,10 @@ export interface Tombstones {
 /** Reads the tombstones of a batch's entries at once. Each may then be set once. */
 export async function readTombstones(
   ledger: Ledger,
-  { file, target }: UploadContext,
+  { target }: UploadContext,
   records: BatchRecord[],
 ): Promise<Tombstones> {
-  const names = file.name.type === 'EE' ? records.flatMap(({ request }) => request?.dn ?? []) : [];
+  const names = records.flatMap(({ request }) => request?.dn ?? []);
   const idOf = (dn: Dn): string => `tombstone-${sha256(`${target.id}\n${dn.key}`).slice(0, 32)}`;
   const found = new Map(
     (await ledger.getMany(names.map(idOf))).map((item) => [item.id, tombstones.parse(item)]),

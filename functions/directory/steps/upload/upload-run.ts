@@ -1,18 +1,19 @@
 import { Readable } from 'node:stream';
 import { Dn } from '../../../shared/dn.js';
 import { PoststelleError } from '../../../shared/errors.js';
-import { type Change, markDue } from '../../../shared/ledger/items.js';
-import { commitOne, load } from '../../../shared/ledger/ledger.js';
+import { markDue } from '../../../shared/ledger/items.js';
+import { commitOne, retryOnConflict } from '../../../shared/ledger/ledger.js';
 import type { Text } from '../../../shared/phrases/phrase.js';
 import { expiryOf } from '../../../shared/retention/expiry.js';
 import { SECOND } from '../../../shared/time.js';
-import { type Services, update } from '../../../shared/work/services.js';
+import { commitAndWake, type Services } from '../../../shared/work/services.js';
 import { groupOf, needFileName } from '../../formats/file-name.js';
-import { domainId, domains, type Upload, uploads, waitingKey } from '../../model.js';
+import { domainId, type Upload, uploads, waitingKey, watchId } from '../../model.js';
 import { EVENTS } from '../../phrases/events.js';
 import { MAILS } from '../../phrases/mails.js';
 import { delayRemark } from '../../rules/priority.js';
-import { anchorOf, CENTRAL, rootsMadeByHand, targetOf } from '../../rules/targets.js';
+import { warning } from '../../rules/remark.js';
+import { anchorOf, CENTRAL, rootsMadeByHand, subscriptionOf, targetOf } from '../../rules/targets.js';
 import { remindAudit } from '../monitoring.js';
 import { describeCounts, RunLog } from '../run-log.js';
 import { type Directory, type DirectoryServices, schemaOf, using } from '../services.js';
@@ -20,6 +21,8 @@ import { Applier } from './applier.js';
 import { type Batch, type BatchRecord, batchesOf, type UploadContext } from './batches.js';
 import { cleanUp } from './clean-up.js';
 import { mirrorBatch } from './mirror-batch.js';
+import { openTarget } from './open-target.js';
+import { withSigners } from './signers.js';
 
 const CHECKPOINT_EVERY = 10 * SECOND;
 
@@ -59,7 +62,8 @@ export class UploadRun {
   /** Returns true when the upload is done, and false if it has stopped at a checkpoint. */
   run(): Promise<boolean> {
     const { services, context } = this;
-    return using(services.connect(context.target.server), async (directory) => {
+    return using(openTarget(services, context.target), async (directory) => {
+      for (const cause of directory.passedOver) this.log.remark(warning(EVENTS.passedOver({ cause })));
       if (this.upload.state === 'waiting' && !(await this.apply(directory))) return false;
       if (!(await this.mirror(directory))) return false;
       await this.finish(directory);
@@ -73,12 +77,15 @@ export class UploadRun {
     await this.demand(directory, EVENTS.theDirectory, rootsMadeByHand(context.target, context.file));
     const { position } = this.upload.data;
     log.announce(position > 0 ? `goes on after record ${position}` : 'start');
-    const applier = new Applier(services.ledger, directory, context, log);
-    if (!(await this.pass((records) => applier.apply(records)))) return false;
+    const checked = await withSigners(context, directory, () =>
+      services.privateBucket.read(this.upload.data.key),
+    );
+    const applier = new Applier(services, directory, checked, log);
+    if (!(await this.pass(checked, (records) => applier.apply(records)))) return false;
 
     const delay = !context.inactiveBefore && delayRemark(context.file, context.target, services.now());
     if (delay) log.remark(delay);
-    if (name.type === 'CA' && context.target.id === CENTRAL) await this.refreshPages();
+    if (name.type === 'CA') await this.wakeWatch();
     await this.checkpoint(0, {
       state: 'applied',
       events: [{ event: 'applied', detail: describeCounts(log.counts) }],
@@ -92,7 +99,7 @@ export class UploadRun {
     return using(services.connect(context.target.publicServer), async (mirror) => {
       await this.demand(mirror, EVENTS.thePublicDirectory, [anchorOf(context.file.root)]);
       log.note('publication');
-      return this.pass((records) => mirrorBatch(central, mirror, context, records, log));
+      return this.pass(context, (records) => mirrorBatch(central, mirror, context, records, log));
     });
   }
 
@@ -104,12 +111,15 @@ export class UploadRun {
     }
   }
 
-  private async pass(act: (records: BatchRecord[]) => Promise<void>): Promise<boolean> {
+  private async pass(
+    context: UploadContext,
+    act: (records: BatchRecord[]) => Promise<void>,
+  ): Promise<boolean> {
     const { privateBucket, now } = this.services;
     const { key, position: skipped } = this.upload.data;
     // As a stream, the next batch is read while the directory works on this one.
     const batches: AsyncIterable<Batch> = Readable.from(
-      batchesOf(privateBucket.read(key), this.context, skipped),
+      batchesOf(privateBucket.read(key), context, skipped),
       { highWaterMark: 1 },
     );
     let savedAt = now();
@@ -139,11 +149,15 @@ export class UploadRun {
     this.upload = await commitOne(services.ledger, uploads.advance(this.upload, { ...also, data }));
   }
 
-  private async refreshPages(): Promise<void> {
+  /** Has the CA pages renewed, and the ends of the CRLs looked at again. */
+  private async wakeWatch(): Promise<void> {
     const { services, context } = this;
-    const id = domainId(context.file.name.domain);
-    if (await load(services.ledger, domains, id))
-      await update(services, domains, id, (item): Change[] => [markDue(item, services.now())]);
+    const { id: target } = context.target;
+    const id = target === CENTRAL ? domainId(context.file.name.domain) : watchId(subscriptionOf(target));
+    await retryOnConflict(async () => {
+      const item = await services.ledger.get(id);
+      if (item) await commitAndWake(services, markDue(item, services.now()));
+    });
   }
 
   private async finish(directory: Directory): Promise<void> {

@@ -1,11 +1,12 @@
 // A domain and a subscriber as cron runs them: the CLI, real slapd and real sshd, and no AWS.
+
 import { appendFileSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { sampleAuthority } from '../../../../localstack/directory/sample-authority.js';
 import { waitFor } from '../../../../localstack/run.js';
 import { poststelle } from '../../../support/cli.js';
-import { EXPORT, MAIL } from '../../../support/directory.js';
+import { EXPORT } from '../../../support/directory.js';
 import { fileWith, folderWith } from '../../../support/files.js';
 import { slapd } from '../../../support/ldap.js';
 import {
@@ -20,32 +21,14 @@ import {
   personDn,
   record,
 } from '../../../support/ldif.js';
+import { nextSecond, siteOf } from '../../../support/premises.js';
 import { sshd, sshKey } from '../../../support/sshd.js';
 
 const ssh = await sshd();
 const authority = await sampleAuthority(folderWith(), '/CN=CA');
 const certificate = await authority.issue('Eva');
 
-function site(ldap, section, settings) {
-  const secrets = { ...ssh.secrets, [ldap.server.password]: `${ldap.password}\n` };
-  const cwd = folderWith(
-    Object.fromEntries(Object.entries(secrets).map(([name, value]) => [`state/secrets/${name}`, value])),
-  );
-  const configure = (more = {}) => {
-    const job = { onPremises: true, server: ldap.server, ...settings, ...more };
-    writeFileSync(
-      join(cwd, 'poststelle.yaml'),
-      JSON.stringify({ mail: MAIL, directory: { [section]: { job } } }),
-    );
-  };
-  configure();
-  const own = (path) => join(cwd, 'state', `${section.slice(0, -1)}-job`, path);
-  return {
-    configure,
-    own,
-    cli: (...args) => poststelle(['directory', ...args, '--folder', 'state'], { cwd }),
-  };
-}
+const site = (ldap, section, settings) => siteOf(ssh, ldap, section, settings);
 
 describe('directory export', () => {
   const UNIT = `ou=Amt,${EXPORT.subtree}`;
@@ -86,9 +69,6 @@ describe('directory export', () => {
         .sort();
     return { ...place, ldap, inbox, sent, addresses };
   }
-
-  // The watermark is in whole seconds, and a diff takes its second too.
-  const nextSecond = () => new Promise((resolve) => setTimeout(resolve, 1100));
 
   test('starts with a full file that ldapmodify and central can take, is quiet until it is due, and then sends what changed', async () => {
     const { cli, ldap, inbox, sent, addresses, own } = await domain();
@@ -204,16 +184,16 @@ describe('directory export', () => {
   });
 
   test('no two runs overlap: cron waits quietly for an hour, and a start by hand is refused', async () => {
-    const authMiddleware = folderWith();
+    const signals = folderWith();
     const { cli, own } = await domain({
-      hook: ['sh', '-c', `cd ${authMiddleware}; touch in; until [ -e out ]; do sleep 0.1; done`],
+      hook: ['sh', '-c', `cd ${signals}; touch in; until [ -e out ]; do sleep 0.1; done`],
     });
     const first = cli('export', 'job');
-    await waitFor('hook', async () => existsSync(join(authMiddleware, 'in')));
+    await waitFor('hook', async () => existsSync(join(signals, 'in')));
     const [quiet, byHand] = [await cli('export', 'job'), await cli('export', 'job', '--scope', 'full')];
     utimesSync(own('last-start'), minutesAgo(61), minutesAgo(61));
     const overdue = await cli('export', 'job');
-    writeFileSync(join(authMiddleware, 'out'), '');
+    writeFileSync(join(signals, 'out'), '');
     expect([quiet, byHand, overdue, await first]).toMatchObject([
       { code: 0, stderr: '' },
       { code: 1, stderr: expect.stringContaining('running already') },

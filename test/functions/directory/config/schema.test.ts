@@ -30,6 +30,22 @@ test.each([
     { exports: { a: EXPORT, b: { ...EXPORT, file: { ...EXPORT.file, subtree: 'b' } } } },
     'b.subtree: is exported by a already',
   ],
+  [
+    exporting({ visible: undefined, public: undefined }),
+    'a.visible: is missing, and so are "public" and "filter"',
+  ],
+  [exporting({ server: { ...NO_SERVER, url: ['ldaps://x', 'http://y'] } }), 'must be a URL such as ldaps://'],
+  [exporting({ server: { ...NO_SERVER, url: undefined } }), 'a.server.url: is missing'],
+  [exporting({ activeDirectory: true, clases: {} }), 'a.clases: is not a setting (known here: onPremises'],
+  [pulling({ activeDirectory: true }), 'a.root: is missing'],
+  ...['CN=AIA,CN=Public Key Services,', 'CN=Public Key Services,', ''].map((place) => [
+    pulling({
+      activeDirectory: true,
+      root: 'OU=P,DC=x',
+      caRoot: `${place}CN=Services,CN=Configuration,DC=ad,DC=x`,
+    }),
+    'a.caRoot: is at Public Key Services',
+  ]),
   [pulling({ everyMinutes: 31 }), 'a.everyMinutes: must be at most 30'],
   [
     { central: { server: NO_SERVER, domains: { bw: DOMAINS.bayern } } },

@@ -1,8 +1,20 @@
 import { describe, expect, test } from 'vitest';
 import { converter } from '../../../../functions/directory/rules/convert.js';
 import { ExchangeSchema } from '../../../../functions/directory/rules/exchange-schema.js';
+import { authority } from '../../../support/authority.js';
 import { configWith, EXPORT } from '../../../support/directory.js';
 import { CAS } from '../../../support/ldif.js';
+
+const own = authority('/CN=CA 1');
+/** The tests write these names for real values. */
+const VALUES = {
+  CERT: own.certificate,
+  PAIR: own.renewed(1),
+  CRL: own.list({ number: 1 }),
+  ARL: own.list({ number: 2 }),
+  DELTA: own.list({ number: 3, isDelta: true }),
+};
+const nameOf = (bytes) => Object.keys(VALUES).find((name) => VALUES[name].equals(bytes)) ?? String(bytes);
 
 const ROOT = 'dc=people,dc=bayern,dc=de';
 const MODIFIED = { modifyTimestamp: '20270104081500Z' };
@@ -27,11 +39,11 @@ const CONTROL = { publicVisible: ['FALSE'], vDKLastModifiedSource: ['20270104081
 function convert(dn, { changeType = 'add', ...attributes }, settings) {
   const { exports, schema } = configWith({ exports: { job: { ...EXPORT, ...settings } } }).directory;
   const fields = Object.entries(attributes).flatMap(([name, values]) =>
-    [values ?? []].flat().map((value) => [name, Buffer.from(value)]),
+    [values ?? []].flat().map((value) => [name, Buffer.from(VALUES[value] ?? value)]),
   );
   const { result, remarks } = converter(exports[0], new ExchangeSchema(schema))({ dn, changeType, fields });
   const entry = {};
-  for (const [name, value] of result?.fields ?? []) entry[name] = [...(entry[name] ?? []), String(value)];
+  for (const [name, value] of result?.fields ?? []) entry[name] = [...(entry[name] ?? []), nameOf(value)];
   return {
     dn: result?.dn,
     changeType: result?.changeType,
@@ -124,6 +136,15 @@ describe.each([
     ).toEqual(['neu']));
 });
 
+test.each([
+  ['userCertificate', person, 'certificate'],
+  ['cACertificate', ca, 'certificate'],
+  ['crossCertificatePair', ca, 'pair of certificates'],
+  ['deltaRevocationList', cdp, 'CRL'],
+])('junk in %s is an error', (attribute, make, what) =>
+  expect(make({ [attribute]: 'junk' })).toEqual(dropped(`^error: a value of ${attribute} is no ${what},`)),
+);
+
 describe('Table 19', () => {
   test('the classes, cn and all of pkiCA are taken, and nothing else', () => {
     const more = {
@@ -193,17 +214,17 @@ describe('Table 21', () => {
     expect(person({ cn: ['a', 'b'] }, `uid=1,cn=Eva M,ou=Amt,${ROOT}`).entry.cn).toEqual(['Eva M']));
   test('the certificate is renamed', () =>
     expect(
-      person({ smime: ['A', 'B'] }, undefined, { attributes: { certificate: 'smime' } }).entry[
+      person({ smime: ['CERT', 'PAIR'] }, undefined, { attributes: { certificate: 'smime' } }).entry[
         'userCertificate;binary'
       ],
-    ).toEqual(['A', 'B']));
+    ).toEqual(['CERT', 'PAIR']));
   test('a person with no certificate goes on, with a warning', () =>
     expect(person({ userCertificate: undefined })).toMatchObject({
       dn: EVA,
       remarks: ['warning: there is no userCertificate'],
     }));
   test.each(TEXTS)('%s is taken', (source, target) =>
-    expect(person({ [source]: ['A', 'B'] }).entry[target].slice(0, 2)).toEqual(['A', 'B']),
+    expect(person({ [source]: ['CERT', 'PAIR'] }).entry[target].slice(0, 2)).toEqual(['CERT', 'PAIR']),
   );
 });
 

@@ -137,7 +137,7 @@ describe('the upload', () => {
     );
     const faults = [
       person('abroad', OLD, { parent: 'ou=x,o=Hamburg,c=DE' }),
-      person('badcert', OLD, { parent: `ou=Leer,${PEOPLE}`, 'userCertificate;binary': 'no certificate' }),
+      person('unprintable', OLD, { parent: `ou=Leer,${PEOPLE}`, serialNumber: 'nicht druckbar: ä' }),
       person('future', daysAgo(-2)),
       person('x'.repeat(240), OLD),
       ca('Smuggled', OLD, { parent: PEOPLE, ...CERTIFICATE }),
@@ -165,7 +165,7 @@ describe('the upload', () => {
     ]);
     expect(ldap.entries('c=DE', '(|(ou=Leer)(ou=x)(cn=Smuggled)(cn=gone)(cn=future))')).toEqual([]);
     expect(await gateway.logOf(file)).toMatch(
-      /NOTE start\n(.|\n)*ERROR .*InvalidSyntax.*mail=badcert@example.org(.|\n)*NOTE end: 11 records/,
+      /NOTE start\n(.|\n)*ERROR .*InvalidSyntax.*mail=unprintable@example.org(.|\n)*NOTE end: 11 records/,
     );
     expect(subjects(gateway)).toEqual([expect.stringMatching(/^upload to central .*: error$/)]);
     expect(JSON.stringify([gateway.logged, gateway.mails[0].text])).not.toContain('@example.org');
