@@ -78,7 +78,10 @@ export function configOnPremises(options: StageOptions): Config {
 
 /** The config, and the name of the job's own folder. */
 function jobOnPremises(options: StageOptions, job: JobName | undefined): [Config, string] {
-  if (!job) throw new UsageError('--folder needs --subscription: central runs only in a stage');
+  if (!job)
+    throw new UsageError(
+      '--folder needs --subscription, or for leavers --export: central runs only in a stage',
+    );
   const config = loadStage(options.config ?? CONFIG_FILE_NAME, options.stage);
   checkWhereJobRuns(config, job, true);
   return [config, `${job.sort}-${job.name}`];

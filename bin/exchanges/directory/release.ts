@@ -57,7 +57,7 @@ export function release(id: string | undefined, options: Options): Promise<void>
       const entries = await readDeletionList(services.privateBucket.read(data.key));
       return report(options, { entries }, [
         ...entries.map((dn) => `delete  ${dn}`),
-        `Nothing was changed. It would delete ${entries.length}.`,
+        `Nothing was changed. It would delete ${entries.length}, save those who are back.`,
       ]);
     }
     const parts = uploadsOf(data);

@@ -37,7 +37,8 @@ const WINDOWS_SOURCES = {
       subtree: OU=Staff,DC=ad,DC=example,DC=org
       # Without a mark, everybody goes who is enabled and has an address and a certificate.
       # visible: { attribute: memberOf, values: ["CN=PKI,OU=Groups,DC=ad,DC=example,DC=org"] }`,
-  cas: "subtree: DC=ad,DC=example,DC=org # the forest's root",
+  cas: `activeDirectory: true
+      subtree: DC=ad,DC=example,DC=org # the forest's root`,
 };
 
 const LDAP_SOURCES = {
@@ -47,6 +48,7 @@ const LDAP_SOURCES = {
       public: { attribute: employeeType, values: [public] } # who goes to the public directory too
       leavers: { delete: true }`,
   cas: `subtree: ou=Example,o=PKI-1-Verwaltung,c=DE
+      timeEntry: cn=clock,dc=example,dc=org
       classes: { ca: pkiCA }
       filter: (|(objectClass=pkiCA)(objectClass=cRLDistributionPoint))`,
 };
@@ -54,22 +56,25 @@ const LDAP_SOURCES = {
 function domain(activeDirectory: boolean): string {
   const { people, cas } = activeDirectory ? WINDOWS_SOURCES : LDAP_SOURCES;
   return `  exports:
-    people: &people
+    people:
       onPremises: true
       type: EE
-      file: { domain: example, service: ${activeDirectory ? 'ad' : 'ldap'}, subtree: all } # domain: your name at central
-      server:
+      file: &file { domain: example, service: ${activeDirectory ? 'ad' : 'ldap'}, subtree: all } # domain: your name at central
+      server: &server
         ${server(activeDirectory)}
       ${people}
       targetRoot: o=Example,c=DE # your subtree at central
-      to:
+      to: &central
         ${sftp('/in/example')}
     cas:
-      <<: *people
+      onPremises: true
       type: CA
+      file: *file
+      server: *server
       ${cas}
-      ${activeDirectory ? 'visible: { attribute: objectClass, values: [certificationAuthority, cRLDistributionPoint] }\n      ' : ''}allPublic: false # true: they go to the public directory too
+      allPublic: false # true: they go to the public directory too
       targetRoot: ou=Example,o=PKI-1-Verwaltung,c=DE
+      to: *central
 `;
 }
 

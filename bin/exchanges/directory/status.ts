@@ -1,3 +1,4 @@
+import { accessSync } from 'node:fs';
 import { lookOnPremises } from '../../../functions/directory/adapters/premises/premises.js';
 import { inLambda, onPremisesOnly } from '../../../functions/directory/config/servers.js';
 import { HEALTH, worstOf } from '../../../functions/directory/rules/job-health.js';
@@ -80,6 +81,7 @@ function measures(jobs: JobStatus[]): string {
 
 function inFolder(folder: string, options: ExecutionOptions): Promise<JobStatus[]> {
   const config = configOnPremises(options);
+  accessSync(folder);
   const { exports, subscriptions } = onPremisesOnly(directoryOf(config));
   return Promise.all([
     ...exports.map((job) => exportStatus(lookOnPremises(config, folder, `export-${job.name}`), job)),

@@ -42,7 +42,14 @@ function* wrongExport(job: ExportJob, earlier: ExportJob[]): Iterable<Mismatch> 
     [file.domain, type, file.service, file.subtree].join('/');
   const sourceOf = ({ server, type, subtree }: ExportJob): string =>
     [urlsOf(server).sort(), type, Dn.parse(subtree).key].join('/');
+  const rootOf = ({ targetRoot, subtree }: ExportJob): Dn => Dn.parse(targetRoot ?? subtree);
   for (const other of earlier) {
+    const overlaps = rootOf(job).isWithin(rootOf(other)) || rootOf(other).isWithin(rootOf(job));
+    if (overlaps && job.type === 'EE' && other.type === 'EE' && (job.leavers.delete || other.leavers.delete))
+      yield {
+        path: at('targetRoot'),
+        message: `overlaps that of ${other.name}, so one would delete as a leaver whoever moves to the other; give each an ou of its own, or turn leavers.delete off in both`,
+      };
     if (groupOf(other) === groupOf(job))
       yield { path: at('file'), message: `names the same entry group as the export ${other.name}` };
     if (sourceOf(other) === sourceOf(job))
@@ -54,7 +61,7 @@ function* wrongExport(job: ExportJob, earlier: ExportJob[]): Iterable<Mismatch> 
       message: 'is missing, and so are "public" and "filter": one must say which entries go',
     };
   const keepsItsNames = job.type === 'CA' && job.constraints === 'none';
-  const root = Dn.parse(job.targetRoot ?? job.subtree);
+  const root = rootOf(job);
   if (keepsItsNames && !Dn.parse(job.subtree).isWithin(root))
     yield {
       path: at('targetRoot'),

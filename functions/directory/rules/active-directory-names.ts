@@ -41,5 +41,7 @@ export function contactDn(dn: Dn, root: Dn): Dn {
 export function authorityDn(dn: Dn, caRoot: Dn): Dn {
   const unit = dn.rdns.find(([part]) => part?.type !== 'cn');
   const container = unit ? caRoot.child('cn', nameOf(unit)) : caRoot;
-  return unit === dn.leaf ? container : container.child('cn', withDigest(textOf(dn.leaf), dn.key));
+  // Table 25 puts a whole DN into a Windows CDP's name. That of its CA says as much, and can be typed.
+  const name = /^CDP\w+=/.test(textOf(dn.leaf)) ? `CDP ${textOf(dn.parent.leaf)}` : textOf(dn.leaf);
+  return unit === dn.leaf ? container : container.child('cn', withDigest(name, dn.key));
 }

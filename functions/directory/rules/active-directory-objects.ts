@@ -1,8 +1,8 @@
 // Translates between the exchange directory's entries and the objects of an Active Directory with its schema unchanged.
 import { Attributes, attributeKey } from '../formats/attributes.js';
+import { readCrl } from '../formats/crl.js';
 import { clipped } from './active-directory-names.js';
 import type { EntryKind, ExchangeSchema } from './exchange-schema.js';
-import { compareLists } from './newest-lists.js';
 
 export const OBJECT_CLASSES: Record<EntryKind, string> = {
   person: 'contact',
@@ -38,6 +38,8 @@ export function kindOfObject(object: Attributes): EntryKind | undefined {
   );
 }
 
+const issuedAt = (list: Buffer): number => Number(readCrl(list)?.thisUpdate ?? 0);
+
 /** The attributes to write for an entry's content, or for the changes to it. */
 export function asObject(content: Attributes, kind: EntryKind): Attributes {
   const object = new Attributes();
@@ -52,7 +54,7 @@ export function asObject(content: Attributes, kind: EntryKind): Attributes {
       object.set(attribute, [FILLER]);
     // This is the one list of which Active Directory holds only a single value.
     else if (attribute === 'certificateRevocationList')
-      object.set(attribute, values.toSorted(compareLists).slice(-1));
+      object.set(attribute, values.toSorted((a, b) => issuedAt(a) - issuedAt(b)).slice(-1));
     else object.set(attribute, values);
   }
   return object;

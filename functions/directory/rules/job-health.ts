@@ -25,13 +25,14 @@ export function lastSuccessOf({ lastRun, lastSuccessAt }: Runs): string | undefi
   );
 }
 
-export function runSymptoms({ lastRun }: Runs, everyMinutes: number, now: Date): Symptom[] {
+export function runSymptoms(runs: Runs, everyMinutes: number, now: Date): Symptom[] {
+  const { lastRun } = runs;
   if (!lastRun) return [{ health: 'WARNING', text: 'has never run' }];
   const { at, level, summary } = lastRun;
   // As in Table 14, step 7, a start may be an hour late.
   if (+now - Date.parse(at) > everyMinutes * MINUTE + HOUR)
     return [{ health: 'CRITICAL', text: `has ended no run since ${at}; it hangs, or is no longer started` }];
-  if (level === 'fine') return [];
+  if (level === 'fine' && lastSuccessOf(runs)) return [];
   return [{ health: level === 'severe' ? 'CRITICAL' : 'WARNING', text: `its last run: ${summary}` }];
 }
 

@@ -100,9 +100,9 @@ function create(
         : undefined;
     return { type: 'none', why, tombstone: { ...tombstone, activeAt }, remark };
   }
-  const { shown } = newestLists({ winner: request.attributes }, setAside, context.signers ?? []);
+  const { shown, toSetAside } = newestLists({ winner: request.attributes }, setAside, context.signers ?? []);
   const attributes = overlaid(request.attributes, shown, stamps(activeAt, context));
-  return { type: 'create', attributes };
+  return { type: 'create', attributes, toSetAside };
 }
 
 function overlaid(...layers: Attributes[]): Attributes {

@@ -16,8 +16,11 @@ export function keepsRoster(job: ExportJob): boolean {
   return job.type === 'CA' || job.leavers.delete || hasSeveralServers || dependsOnGroups;
 }
 
+/** The stamp of an entry that the next run must read again in any case. */
+export const UNSURE = '';
+
 const source = z.object({
-  /** Differs once the entry has changed. Empty if it must be read again in any case, and undefined if a hook made it up. */
+  /** Differs once the entry has changed. Undefined for an entry that no search has found, since a hook made it up. */
   stamp: z.string().optional(),
   /** The key of its DN in the exchange directory. */
   target: z.string().optional(),
@@ -36,7 +39,7 @@ export type StoredRoster = z.output<typeof rosterSchema>;
 
 const keyOf = (dn: string): string => (dnFault(dn) ? dn : Dn.parse(dn).key);
 
-/** One run's comparison with the roster of the last. */
+/** One run's comparison with the roster of the last. An entry is noted as found, read, converted and sent, in that order. */
 export class Roster {
   private readonly before: Map<string, z.output<typeof source>>;
   private readonly sources = new Map<string, z.output<typeof source>>();
@@ -74,7 +77,7 @@ export class Roster {
         : (this.before.get(key)?.target ?? key);
     const differs = (key: string): boolean => {
       const stamp = this.before.get(key)?.stamp;
-      return !stamp || stamp !== this.sources.get(key)?.stamp;
+      return stamp === UNSURE || stamp !== this.sources.get(key)?.stamp;
     };
     const gone = [...this.before.keys()].filter((key) => !this.sources.has(key));
     const groups = new Set([...gone, ...[...this.found.keys()].filter(differs)].map(groupOf));
@@ -84,13 +87,15 @@ export class Roster {
   /** Notes that an entry goes to the conversion. If it never gets there, a hook has dropped it, and it has left. */
   noteRead(dn: string): void {
     const key = keyOf(dn);
-    this.sources.set(key, { stamp: this.sources.get(key)?.stamp });
+    this.sources.set(key, { stamp: this.sources.get(key)?.stamp, target: undefined });
   }
 
   /** Without `target`, the entry is faulty. It keeps what it has at central, since a fault is no reason to delete. */
   noteConverted(dn: string, target: Dn | undefined): void {
     const key = keyOf(dn);
-    this.sources.set(key, { ...this.sources.get(key), target: target?.key ?? this.before.get(key)?.target });
+    // A faulty CRL may become good without changing, once its CA's new certificate is there.
+    const stamp = !target && this.job.type === 'CA' ? UNSURE : this.sources.get(key)?.stamp;
+    this.sources.set(key, { stamp, target: target?.key ?? this.before.get(key)?.target });
   }
 
   /**
@@ -128,7 +133,7 @@ export class Roster {
   whileSending(): StoredRoster {
     const isSame = (key: string): boolean => this.before.get(key)?.stamp === this.sources.get(key)?.stamp;
     return {
-      sources: [...this.before].map(([key, row]) => [key, isSame(key) ? row : { ...row, stamp: '' }]),
+      sources: [...this.before].map(([key, row]) => [key, isSame(key) ? row : { ...row, stamp: UNSURE }]),
       sent: [...this.sent],
     };
   }

@@ -46,7 +46,8 @@ async function preprocess(run: ExportRun, command: string[]): Promise<string> {
   return key;
 }
 
-async function* converted(run: ExportRun, key: string, { holders, signers }: Survey): ByteStream {
+async function* converted(run: ExportRun, key: string, survey: Survey): ByteStream {
+  const { holders, signers } = survey;
   const { services, job, name, log, roster } = run;
   const convert = converter(job, schemaOf(services), signers);
   const deletes = new Map<string, Dn>();
@@ -58,6 +59,8 @@ async function* converted(run: ExportRun, key: string, { holders, signers }: Sur
     if (remarks.some(({ level }) => level === 'severe')) throw new PoststelleError(EVENTS.conversionGivenUp);
     const target = result && Dn.parse(result.dn);
     if (record.changeType !== 'delete') roster?.noteConverted(record.dn, target);
+    // What is refused does not reach central, so its end says nothing.
+    if (!result) survey.ends = survey.ends.filter(({ dn }) => dn !== record.dn);
     if (!result || !target) continue;
     if (result.changeType === 'delete') {
       deletes.set(target.key, target);

@@ -12,7 +12,7 @@ import { EVENTS } from '../../phrases/events.js';
 import { isPublic, readSourceTime, sourceAttributes } from '../../rules/convert.js';
 import { signersIn } from '../../rules/pki-values.js';
 import { warning } from '../../rules/remark.js';
-import type { Roster } from '../../rules/roster.js';
+import { type Roster, UNSURE } from '../../rules/roster.js';
 import { searchBases } from '../../rules/search-bases.js';
 import { exportFilter } from '../../rules/search-filter.js';
 import { endsIn } from '../../rules/watch.js';
@@ -79,7 +79,8 @@ async function* searched(
     survey.ends.push(...endsIn(entry.dn, entry.attributes, job));
     yield entry;
   }
-  if (count === 0 && name.scope === 'voll') log.remark(warning(EVENTS.nobodyFound({ bases, filter })));
+  if (count === 0 && (name.scope === 'voll' || roster))
+    log.remark(warning(EVENTS.nobodyFound({ bases, filter })));
 }
 
 /** Lists all marked entries, people without their certificates, and then reads those that differ from the roster. */
@@ -99,16 +100,28 @@ async function* changedEntries(
   for await (const { dn, attributes } of pMapIterable(roster.changed(), read, { concurrency })) {
     if (attributes) yield { dn, attributes };
     // It has vanished since it was listed, and the next run finds out why.
-    else roster.noteFound(dn, '');
+    else roster.noteFound(dn, UNSURE);
   }
 }
 
 /**
- * The server's address is part of a stamp, since each replica has times of change of its own. An entry that was
+ * A stamp has the settings that an entry is converted by, and the server's address, as each replica has its own times. An entry that was
  * changed as the run began gets none: another change in that second would leave its time as it is.
  */
 function stampOf(attributes: Attributes, { url }: Directory, { job, startedAt }: ExportRun): string {
   const time = attributes.only(job.attributes.lastModified);
+  const conversion = [
+    job.subtree,
+    job.sourceRoot,
+    job.targetRoot,
+    job.unitRank,
+    job.constraints,
+    job.classes,
+    job.attributes,
+    job.hook,
+  ];
   const isSettled = (readSourceTime(time, job) ?? startedAt) < startedAt;
-  return isSettled ? sha256([url, time, isPublic(attributes, job)].join()).slice(0, 12) : '';
+  return isSettled
+    ? sha256(JSON.stringify([url, time, isPublic(attributes, job), conversion])).slice(0, 12)
+    : UNSURE;
 }

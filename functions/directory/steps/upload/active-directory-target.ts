@@ -67,14 +67,18 @@ export class ActiveDirectoryTarget implements Directory {
 
   async replace(dn: Dn, changes: Attributes): Promise<void> {
     const content = this.contentOf(changes);
-    const object = content.size > 0 && (await this.server.read(dn, ['objectClass']));
-    if (object !== false)
-      await this.server.replace(dn, asObject(content, (object && kindOfObject(object)) || 'person'));
+    if (content.size > 0) {
+      const object = (await this.server.read(dn, ['objectClass'])) ?? new Attributes();
+      await this.server.replace(dn, asObject(content, kindOfObject(object) ?? 'person'));
+    }
     await this.record(dn, changes, false);
   }
 
-  remove(dn: Dn): Promise<boolean> {
-    return this.server.remove(dn);
+  async remove(dn: Dn): Promise<boolean> {
+    const isGone = await this.server.remove(dn);
+    // The ledger deletes no item, so this one is emptied.
+    if (isGone && (await this.ledger.get(this.idOf(dn)))) await this.record(dn, new Attributes(), true);
+    return isGone;
   }
 
   close(): Promise<void> {

@@ -209,3 +209,34 @@ test.concurrent('CAs that meet in one DN are joined, also when only one of them 
   await run();
   expect(held()).toEqual(base64(ca.certificate, second));
 });
+
+test.concurrent("a CRL that came before its CA's new certificate is reported by each run, and goes once that is there", async () => {
+  const next = authority('/CN=CA');
+  const list = next.list({ number: 2 });
+  const { ldap, vdv, run, cli } = await domain(
+    { type: 'CA', constraints: 'W2K', classes: { ca: 'pkiCA' }, filter: 'cn=Root*', targetRoot: CAS },
+    [
+      record(`cn=Root,${UNIT}`, {
+        objectClass: ['organizationalRole', 'pkiCA'],
+        'cACertificate;binary': ca.certificate,
+      }),
+      record(`cn=Root(1),${UNIT}`, {
+        objectClass: 'cRLDistributionPoint',
+        'certificateRevocationList;binary': list,
+      }),
+    ],
+  );
+  expect([(await run()).stdout, (await cli('status', '--json')).json().jobs[0].nearestCrl]).toEqual([
+    expect.stringContaining('1 error'),
+    undefined,
+  ]);
+  ldap.modify(
+    record(`cn=Root,${UNIT}`, {
+      changetype: 'modify',
+      add: 'cACertificate;binary',
+      'cACertificate;binary': next.certificate,
+    }),
+  );
+  await run();
+  expect(vdv.values(CAS, '(cn=*)', 'certificateRevocationList')).toEqual([list.toString('base64')]);
+});

@@ -46,6 +46,15 @@ test.each([
     }),
     'a.caRoot: is at Public Key Services',
   ]),
+  [
+    {
+      exports: {
+        a: { ...EXPORT, leavers: { delete: true } },
+        b: { ...EXPORT, subtree: 'dc=de', file: { ...EXPORT.file, subtree: 'b' } },
+      },
+    },
+    'b.targetRoot: overlaps that of a',
+  ],
   [pulling({ everyMinutes: 31 }), 'a.everyMinutes: must be at most 30'],
   [
     { central: { server: NO_SERVER, domains: { bw: DOMAINS.bayern } } },

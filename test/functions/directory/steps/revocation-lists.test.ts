@@ -64,6 +64,12 @@ describe('in every order of files, central and the public directory end with', (
     ['the later CRL, where they have no numbers', [{ [CRL]: later }, { [CRL]: earlier }], [later]],
     ['a CRL of another scope, though its number is lower', [{ [CRL]: tenth }, { [CRL]: partial }], [partial]],
     ['the first CRL of a CA with a new key', [{ [CRL]: ofOldKey }, { [CRL]: ofNewKey }], [ofNewKey]],
+    ['the higher number, though only one names its key', [{ [CRL]: ofOldKey }, { [CRL]: third }], [ofOldKey]],
+    [
+      'one CRL, where numbers and times go round in a circle',
+      [{ [CRL]: backdated }, { [CRL]: earlier }, { [CRL]: tenth }],
+      [earlier],
+    ],
     ['a CRL for each key', [{ [CRL]: ofOldKey }, { [CRL]: [ofOldKey, ofNewKey] }], [ofOldKey, ofNewKey]],
     ['the base CRL beside its delta', [{ [CRL]: tenth }, { [CRL]: third, [DELTA]: delta }], [tenth], [delta]],
     ['no delta once it is withdrawn', [{ [CRL]: tenth, [DELTA]: delta }, { [CRL]: tenth }], [tenth]],
