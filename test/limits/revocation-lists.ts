@@ -12,8 +12,8 @@ import { sshd } from '../support/sshd.js';
 
 const ssh = await sshd();
 const CDPS = 30;
-// The smallest of the functions that read CRLs is the watch.
-const MEBIBYTES = 1024;
+// The functions that export and apply have the first. The watch has the second, and is measured together with a pull.
+const [CAP, MEBIBYTES] = [1769, 1024];
 
 test(`${CDPS} CRLs of 10 MB are exported, checked, applied and watched within ${MEBIBYTES} MiB`, async () => {
   const ca = authority('/CN=CA');
@@ -45,8 +45,9 @@ test(`${CDPS} CRLs of 10 MB are exported, checked, applied and watched within ${
   const puller = siteOf(ssh, subscriber, 'subscriptions', { from: ssh.at(folder), groups: ['*'] });
   async function within({ path }, ...args) {
     const program = [resolve('scripts/poststelle.js'), 'directory', ...args, '--folder', 'state'];
-    const { stdout, stderr, seconds, megabytes } = await cappedNode(MEBIBYTES, program, path('..'));
+    const { stdout, stderr, seconds, megabytes } = await cappedNode(CAP, program, path('..'));
     console.log(`${args[0]}: ${seconds.toFixed(0)} s, ${megabytes} MB`);
+    expect(megabytes * 1e6).toBeLessThan(MEBIBYTES * 2 ** 20);
     return stdout + stderr;
   }
   expect(await within(exporter, 'export', 'job', '--scope', 'full')).toMatch(

@@ -5,6 +5,7 @@ import { PoststelleError } from '../../shared/errors.js';
 import { SECOND } from '../../shared/time.js';
 import type { LdapServer } from '../config/fields.js';
 import { REFUSALS } from '../phrases/refusals.js';
+import { gatherLongMessages } from './ldap-parser.js';
 
 const CONNECT_TIMEOUT = 10 * SECOND;
 const ANSWER_TIMEOUT = 90 * SECOND;
@@ -34,6 +35,7 @@ export async function openConnection(
     createConnection: () => requireOpen(socket),
     createSecureConnection: secure && (() => requireOpen(secure)),
   });
+  gatherLongMessages(client);
 
   const login = async (): Promise<void> => {
     if (startTls) await client.startTLS(tls);

@@ -3,12 +3,12 @@ import {
   type BerWriter,
   type Client,
   Control,
-  MessageParser,
   PagedResultsControl,
   type SearchOptions,
   SearchResponse,
   type SearchResult,
 } from 'ldapts';
+import { parserOf } from './ldap-parser.js';
 
 /** The paged-results control, in a class of our own, because ldapts refuses a search that is given its own class. */
 class PageRequest extends Control {
@@ -31,8 +31,7 @@ export async function* pagesOf(
   options: SearchOptions,
   pageSize = 250,
 ): AsyncIterable<SearchResult> {
-  const parser: unknown = Reflect.get(client, 'messageParser');
-  if (!(parser instanceof MessageParser)) throw new TypeError('this version of ldapts hides its responses');
+  const parser = parserOf(client);
   const next: { cookie?: Buffer | undefined } = {};
   const noteCookie = (message: unknown): void => {
     const controls = message instanceof SearchResponse ? (message.controls ?? []) : [];
