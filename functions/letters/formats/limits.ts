@@ -1,11 +1,6 @@
-import { LimitError } from '../../shared/errors.js';
+import { type Limit, pastLimit } from '../../shared/limits.js';
 import type { Text } from '../../shared/phrases/phrase.js';
 import { FINDINGS } from '../phrases/findings.js';
-
-export interface Limit {
-  most: number;
-  words: Text;
-}
 
 export const LIMITS = {
   encryptedBytes: { most: 1024 ** 3, words: FINDINGS.limitEncrypted },
@@ -15,19 +10,6 @@ export const LIMITS = {
   scanRecords: { most: 20_000, words: FINDINGS.limitRecords },
   fileBytes: { most: 100_000_000, words: FINDINGS.limitFile },
 } as const satisfies Record<string, Limit>;
-
-export class PastLimitError extends LimitError {
-  constructor(
-    readonly limit: Limit,
-    what: Text,
-  ) {
-    super(FINDINGS.thingPastLimit({ what, limit: limit.words }));
-  }
-}
-
-export function pastLimit(limit: Limit, what: Text): PastLimitError {
-  return new PastLimitError(limit, what);
-}
 
 export function enforce(limit: Limit, amount: number, what: Text): void {
   if (amount > limit.most) throw pastLimit(limit, what);

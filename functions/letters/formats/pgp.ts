@@ -1,13 +1,14 @@
 import { ReadableStream } from 'node:stream/web';
 import * as openpgp from 'openpgp';
 import { InputError, messageOf, PoststelleError } from '../../shared/errors.js';
+import { pastLimit } from '../../shared/limits.js';
 import { COMMON } from '../../shared/phrases/common.js';
 import type { Text } from '../../shared/phrases/phrase.js';
 import type { ByteStream } from '../../shared/storage.js';
 import { excerpt } from '../../shared/text.js';
 import { after, MINUTE } from '../../shared/time.js';
 import { FINDINGS } from '../phrases/findings.js';
-import { enforce, LIMITS, pastLimit } from './limits.js';
+import { enforce, LIMITS } from './limits.js';
 import { inBigChunks, PacedSource } from './paced-source.js';
 import { watchCiphers, withAnyCipher } from './pgp-ciphers.js';
 import { requireSignature } from './pgp-signature.js';

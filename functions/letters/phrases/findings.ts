@@ -3,13 +3,14 @@ import { definePhrases } from '../../shared/phrases/phrase.js';
 /** What is wrong or odd in a partner's file. Most go on from the name of the file or the field. */
 export const FINDINGS = definePhrases('letters.finding', {
   // Limits
-  thingPastLimit: ['{what} is past the limit of {limit}', '{what} überschreitet die Grenze von {limit}'],
   pastLimit: ['is past the limit of {limit}', 'überschreitet die Grenze von {limit}'],
   limitEncrypted: ['1 GiB for an encrypted package', '1 GiB für ein verschlüsseltes Paket'],
   limitUnpacked: ['4 GiB for an unpacked package', '4 GiB für ein entpacktes Paket'],
   limitFiles: ['20,000 files in a package', '20.000 Dateien in einem Paket'],
   limitRecords: ["20,000 records in a carrier's log", '20.000 Datensätzen in einer Datei des Zustellers'],
   limitFile: ['100 MB for a file in a package', '100 MB für eine Datei in einem Paket'],
+  // Only stored findings have these five codes. New ones take those of shared/phrases/limits.ts.
+  thingPastLimit: ['{what} is past the limit of {limit}', '{what} überschreitet die Grenze von {limit}'],
   limitStructure: [
     '8 MB for the unpacked object streams and forms of a PDF',
     '8 MB für die entpackten Objektströme und Formulare eines PDF',
@@ -20,6 +21,7 @@ export const FINDINGS = definePhrases('letters.finding', {
   ],
   limitObjects: ['1,000,000 objects in a PDF', '1.000.000 Objekten in einem PDF'],
   it: ['it', 'es'],
+
   theFile: ['the file', 'die Datei'],
   thePackage: ['the package', 'das Paket'],
   theArchive: ['the archive', 'das Archiv'],

@@ -2,6 +2,7 @@
 import './common.js';
 import './events.js';
 import './findings.js';
+import './limits.js';
 import './refusals.js';
 import { inLanguage, type Phrase, type Reader, type Text } from './phrase.js';
 import { storedText } from './stored.js';

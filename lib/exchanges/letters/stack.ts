@@ -8,6 +8,7 @@ import { printPrefix, proceduresOf } from '../../../functions/letters/rules/inbo
 import { folderPrefix } from '../../../functions/shared/config/names.js';
 import { FONT_FILES } from '../../../functions/shared/fonts.js';
 import type { QueueWorker } from '../../constructs/queue-worker.js';
+import { RENDERER_FILES } from '../../constructs/renderer-files.js';
 import { ScheduledJob } from '../../constructs/scheduled-job.js';
 import type { CoreStack } from '../../core-stack.js';
 import { allowConsoleToWrite } from '../../exchange-policies.js';
@@ -20,13 +21,6 @@ const HEAVY = {
   memory: Size.mebibytes(3008),
   disk: Size.gibibytes(5),
   concurrency: 4,
-};
-
-// The preflight's thread is not bundled, and finds these as it does in an installed package.
-const RENDERER_FILES = {
-  'pdfium-thread.mjs': '#pdfium-thread',
-  'node_modules/@embedpdf/pdfium/index.js': '@embedpdf/pdfium',
-  'node_modules/@embedpdf/pdfium/pdfium.wasm': '@embedpdf/pdfium/pdfium.wasm',
 };
 
 export class LettersStack extends ExchangeStack {

@@ -1,8 +1,16 @@
 import { type PDF, PdfDict, PdfStream } from '@libpdf/core';
+import {
+  dictAt,
+  inherited,
+  isTrue,
+  itemsOf,
+  numberOf,
+  textOf,
+  valueAt,
+} from '../../../shared/pdf/objects.js';
+import { type Rectangle, rectangleOf } from '../../../shared/pdf/rectangles.js';
 import { type Field, fieldOf } from './fields.js';
-import { type Rectangle, rectangleOf } from './geometry.js';
 import { isPrinted } from './layers.js';
-import { dictAt, inherited, isTrue, itemsOf, numberOf, textOf, valueAt } from './objects.js';
 
 /** A form field, a stamp, a comment or the like that comes out on paper. */
 export interface Annotation {

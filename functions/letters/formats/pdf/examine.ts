@@ -1,16 +1,17 @@
 import { type PDF, PdfArray, PdfDict, type PdfObject, PdfRef, PdfStream } from '@libpdf/core';
 import { InputError } from '../../../shared/errors.js';
+import type { Limit } from '../../../shared/limits.js';
+import { PastLimitError } from '../../../shared/limits.js';
+import { isCutOff } from '../../../shared/pdf/defects.js';
+import { contentsOf, dictAt, inheritedEntry, openPdf, resolved } from '../../../shared/pdf/objects.js';
+import { filtersOf, PDF_LIMITS, UnpackBudget, unpackStream } from '../../../shared/pdf/streams.js';
 import { COMMON } from '../../../shared/phrases/common.js';
 import type { Text } from '../../../shared/phrases/phrase.js';
 import type { PrintSettings } from '../../config/print.js';
 import { FINDINGS } from '../../phrases/findings.js';
 import type { Orientation } from '../layout.js';
-import type { Limit } from '../limits.js';
-import { PastLimitError } from '../limits.js';
 import { leavesFieldsToViewer } from './annotations.js';
 import { placementOf } from './geometry.js';
-import { contentsOf, dictAt, inheritedEntry, openPdf, resolved } from './objects.js';
-import { filtersOf, PDF_LIMITS, UnpackBudget, unpackStream } from './streams.js';
 import { type Outline, outlineOf, type PageSurvey, surveyPages } from './survey.js';
 import { refuseDynamicForm } from './xfa.js';
 
@@ -104,9 +105,7 @@ function streamsBelow(pdf: PDF, roots: PdfDict[]): PdfStream[] {
 function checkEnvelope(bytes: Buffer): void {
   if (bytes.length === 0) throw new InputError(COMMON.empty);
   if (!bytes.subarray(0, 4096).includes('%PDF-')) throw new InputError(FINDINGS.notPdf);
-  // The PDF parser would take the rest of a cut-off file, or an earlier revision in it, for the whole document.
-  const end = Math.max(bytes.lastIndexOf('startxref'), bytes.lastIndexOf('%%EOF'));
-  if (end < 0 || bytes.includes(' obj', end)) throw new InputError(FINDINGS.pdfCutOff);
+  if (isCutOff(bytes)) throw new InputError(FINDINGS.pdfCutOff);
 }
 
 function checkPageCount(pdf: PDF, found: number): void {

@@ -1,6 +1,14 @@
 import { type PDF, PdfArray, type PdfDict, PdfStream, PdfString } from '@libpdf/core';
+import {
+  inherited,
+  itemsOf,
+  numberOf,
+  numbersOf,
+  textOf,
+  type Value,
+  valueAt,
+} from '../../../shared/pdf/objects.js';
 import { splitLines } from '../../../shared/text.js';
-import { inherited, itemsOf, numberOf, numbersOf, textOf, type Value, valueAt } from './objects.js';
 
 /** What a form field shows, and how. Sizes are in points, and a colour has one, three or four parts. */
 export interface Field {

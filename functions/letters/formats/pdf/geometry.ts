@@ -1,11 +1,8 @@
 // How big a page is, and where it comes to lie on an upright sheet of A4.
 import { Matrix, type PDF, type PdfDict } from '@libpdf/core';
+import { clockwise, mapping, type Rectangle, transformed, viewOf } from '../../../shared/pdf/rectangles.js';
 import type { Orientation } from '../layout.js';
 import { A4, type Box, POINTS_PER_MM } from '../print/places.js';
-import { inherited, numberOf, numbersOf, type Value, valueAt } from './objects.js';
-
-/** A rectangle as a PDF gives it, in the units of its page. */
-export type Rectangle = [left: number, bottom: number, right: number, top: number];
 
 export interface Placement {
   /** The part of the page that is shown. */
@@ -20,52 +17,13 @@ export interface Placement {
   matrix: Matrix;
 }
 
-// What viewers assume of a page that has no size.
-const US_LETTER: Rectangle = [0, 0, 612, 792];
 // Programs round A4 in different ways. Scaling such a page would only blur it.
 const A4_LEEWAY_MM = 2;
 
-export function rectangleOf(pdf: PDF, value: Value): Rectangle | undefined {
-  const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = numbersOf(pdf, value);
-  return x1 === x2 || y1 === y2 ? undefined : transformed([x1, y1, x2, y2], Matrix.identity());
-}
-
-/** The smallest upright rectangle around a transformed one. */
-export function transformed([left, bottom, right, top]: Rectangle, matrix: Matrix): Rectangle {
-  const { a, b, c, d, e, f } = matrix;
-  return [
-    Math.min(a * left, a * right) + Math.min(c * bottom, c * top) + e,
-    Math.min(b * left, b * right) + Math.min(d * bottom, d * top) + f,
-    Math.max(a * left, a * right) + Math.max(c * bottom, c * top) + e,
-    Math.max(b * left, b * right) + Math.max(d * bottom, d * top) + f,
-  ];
-}
-
-export function overlapOf(a: Rectangle, b: Rectangle): Rectangle | undefined {
-  const [left, bottom] = [Math.max(a[0], b[0]), Math.max(a[1], b[1])];
-  const [right, top] = [Math.min(a[2], b[2]), Math.min(a[3], b[3])];
-  return left < right && bottom < top ? [left, bottom, right, top] : undefined;
-}
-
-/** The matrix that applies `first`, and then moves and stretches the outcome of `source` onto `target`. */
-export function mapping(source: Rectangle, first: Matrix, target: Rectangle): Matrix {
-  const [left, bottom, right, top] = transformed(source, first);
-  return first
-    .multiply(Matrix.translate(-left, -bottom))
-    .multiply(
-      Matrix.scale((target[2] - target[0]) / (right - left), (target[3] - target[1]) / (top - bottom)),
-    )
-    .multiply(Matrix.translate(target[0], target[1]));
-}
-
-export const clockwise = (degrees: number): Matrix => Matrix.rotate((-degrees * Math.PI) / 180);
-
 /** A page of A4 keeps its scale, and any other is fitted and centred. A landscape page is turned to the left. */
 export function placementOf(pdf: PDF, page: PdfDict): Placement {
-  const media = rectangleOf(pdf, inherited(pdf, page, 'MediaBox')) ?? US_LETTER;
-  const visible = overlapOf(media, rectangleOf(pdf, inherited(pdf, page, 'CropBox')) ?? media) ?? media;
-  const rotation = Math.trunc((numberOf(inherited(pdf, page, 'Rotate')) ?? 0) / 90) * 90;
-  const unit = (Math.abs(numberOf(valueAt(pdf, page, 'UserUnit')) ?? 1) || 1) / POINTS_PER_MM;
+  const { visible, rotation, pointsPerUnit } = viewOf(pdf, page);
+  const unit = pointsPerUnit / POINTS_PER_MM;
   const [across, up] = [(visible[2] - visible[0]) * unit, (visible[3] - visible[1]) * unit];
   const size = rotation % 180 === 0 ? { width: across, height: up } : { width: up, height: across };
   const orientation = across === up ? 'square' : size.width > size.height ? 'landscape' : 'portrait';

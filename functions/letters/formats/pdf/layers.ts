@@ -1,9 +1,17 @@
 // Whether a layer is printed stands in a PDF's catalog, which is lost when pages are merged, here or in the print
 // shop. So what is not printed is taken out of the pages, and the rest belongs to no layer any more.
 import { type PDF, PdfArray, PdfDict, type PdfStream } from '@libpdf/core';
+import {
+  dictAt,
+  drawingsIn,
+  entriesOf,
+  itemsOf,
+  textOf,
+  type Value,
+  valueAt,
+} from '../../../shared/pdf/objects.js';
+import { replaceContent, type UnpackBudget, unpackContent } from '../../../shared/pdf/streams.js';
 import { operationsOf, resourceName } from './content.js';
-import { dictAt, drawingsIn, entriesOf, itemsOf, textOf, type Value, valueAt } from './objects.js';
-import { replaceContent, type UnpackBudget, unpackContent } from './streams.js';
 
 const DEEPEST_EXPRESSION = 16;
 

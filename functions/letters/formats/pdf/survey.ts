@@ -1,14 +1,24 @@
 // Gathers what the preflight needs to know of a letter's pages.
 import { PDF, PdfDict } from '@libpdf/core';
+import {
+  dictAt,
+  drawingsIn,
+  entriesOf,
+  inherited,
+  itemsOf,
+  textOf,
+  type Value,
+  valueAt,
+} from '../../../shared/pdf/objects.js';
+import { overlapOf, type Rectangle } from '../../../shared/pdf/rectangles.js';
+import { lookAtPages, type PageQuestion } from '../../../shared/pdf/renderer.js';
+import { contentStream } from '../../../shared/pdf/streams.js';
 import type { PrintSettings } from '../../config/print.js';
 import { asPath, copyLetterPages } from '../print/letter-pages.js';
 import { addressWindow, frankingPlace, margins, widened, withQuietZone } from '../print/places.js';
 import { printedAnnotations } from './annotations.js';
-import { onPage, overlapOf, type Placement, placementOf, type Rectangle } from './geometry.js';
+import { onPage, type Placement, placementOf } from './geometry.js';
 import { hasLayers } from './layers.js';
-import { dictAt, drawingsIn, entriesOf, inherited, itemsOf, textOf, type Value, valueAt } from './objects.js';
-import { lookAtPages, type PageQuestion } from './renderer.js';
-import { contentStream } from './streams.js';
 
 /** What only a rendered page shows. A place that the settings do not ask about counts as free. */
 export interface PageLook {

@@ -1,6 +1,6 @@
 import { PDF, PdfDict, type PdfRef } from '@libpdf/core';
 import { embedFonts, type FontFiles, type Fonts } from '../../../shared/fonts.js';
-import { contentStream } from '../pdf/streams.js';
+import { contentStream } from '../../../shared/pdf/streams.js';
 import { Canvas } from './canvas.js';
 import { A4, POINTS_PER_MM } from './places.js';
 

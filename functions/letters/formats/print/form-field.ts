@@ -1,9 +1,9 @@
 // Draws a field of a PDF form that leaves its appearance to the viewer. Our font is used, as the form's own may be
 // a subset without the letters that were typed in.
 import type { Fonts } from '../../../shared/fonts.js';
+import { clockwise, mapping, type Rectangle } from '../../../shared/pdf/rectangles.js';
 import { wrap } from '../../../shared/text.js';
 import type { Field } from '../pdf/fields.js';
-import { clockwise, mapping, type Rectangle } from '../pdf/geometry.js';
 import { Canvas, type TextStyle, under } from './canvas.js';
 import { POINTS_PER_MM } from './places.js';
 

@@ -1,16 +1,5 @@
 // Makes a letter's pages into pages of A4 that show what the original would print, and depend on nothing around them.
 import { Matrix, type PDF, PdfArray, PdfDict, PdfName, type PdfObject, PdfStream } from '@libpdf/core';
-import { type Annotation, printedAnnotations } from '../pdf/annotations.js';
-import type { Field } from '../pdf/fields.js';
-import {
-  mapping,
-  overlapOf,
-  placementOf,
-  type Rectangle,
-  rectangleOf,
-  transformed,
-} from '../pdf/geometry.js';
-import { flattenLayers } from '../pdf/layers.js';
 import {
   contentsOf,
   dictAt,
@@ -20,8 +9,19 @@ import {
   numbersOf,
   textOf,
   valueAt,
-} from '../pdf/objects.js';
-import { contentStream, PDF_LIMITS, UnpackBudget, unpackContent } from '../pdf/streams.js';
+} from '../../../shared/pdf/objects.js';
+import {
+  mapping,
+  overlapOf,
+  type Rectangle,
+  rectangleOf,
+  transformed,
+} from '../../../shared/pdf/rectangles.js';
+import { contentStream, PDF_LIMITS, UnpackBudget, unpackContent } from '../../../shared/pdf/streams.js';
+import { type Annotation, printedAnnotations } from '../pdf/annotations.js';
+import type { Field } from '../pdf/fields.js';
+import { placementOf } from '../pdf/geometry.js';
+import { flattenLayers } from '../pdf/layers.js';
 import { refuseDynamicForm } from '../pdf/xfa.js';
 import { under } from './canvas.js';
 import { A4_POINTS } from './drawn-pdf.js';

@@ -1,9 +1,9 @@
 import { type PDF, PdfDict, PdfName, PdfNumber, type PdfRef } from '@libpdf/core';
 import type { FontFiles } from '../../../shared/fonts.js';
+import { numberArray, openPdf } from '../../../shared/pdf/objects.js';
 import type { PrintSettings } from '../../config/print.js';
 import type { Fields } from '../letter-table.js';
 import { PRINT_FLAG } from '../pdf/annotations.js';
-import { numberArray, openPdf } from '../pdf/objects.js';
 import { Canvas } from './canvas.js';
 import { A4_POINTS, DrawnPdf } from './drawn-pdf.js';
 import { BACK } from './form-back.js';

@@ -2,16 +2,16 @@
 // method `PdfStream.getDecodedData` with one that stops at a limit.
 import { constants, deflateSync, inflateRawSync, inflateSync } from 'node:zlib';
 import { type PDF, PdfArray, PdfDict, PdfName, PdfNumber, type PdfObject, PdfStream } from '@libpdf/core';
-import { FINDINGS } from '../../phrases/findings.js';
 import { type Limit, type PastLimitError, pastLimit } from '../limits.js';
+import { LIMIT_WORDS } from '../phrases/limits.js';
 import { resolved } from './objects.js';
 import { UNPACKED_SIZE } from './unpacked-size.js';
 
 export const PDF_LIMITS = {
   // Parsed objects take up to a hundred times their size in memory, and a print job holds them twice.
-  structure: { most: 8_000_000, words: FINDINGS.limitStructure },
-  content: { most: 100_000_000, words: FINDINGS.limitContent },
-  objects: { most: 1_000_000, words: FINDINGS.limitObjects },
+  structure: { most: 8_000_000, words: LIMIT_WORDS.limitStructure },
+  content: { most: 100_000_000, words: LIMIT_WORDS.limitContent },
+  objects: { most: 1_000_000, words: LIMIT_WORDS.limitObjects },
 } as const satisfies Record<string, Limit>;
 
 /** Counts how much of each of the `PDF_LIMITS` one PDF has used. */
@@ -26,7 +26,7 @@ export class UnpackBudget {
 
   spend(limit: Limit, amount: number): void {
     this.spent.set(limit, this.spentOf(limit) + amount);
-    if (this.spentOf(limit) > limit.most) this.passed ??= pastLimit(limit, FINDINGS.it);
+    if (this.spentOf(limit) > limit.most) this.passed ??= pastLimit(limit, LIMIT_WORDS.it);
     if (this.passed) throw this.passed;
   }
 

@@ -3,7 +3,7 @@
 import { createRequire } from 'node:module';
 import { parentPort } from 'node:worker_threads';
 
-/** @import { PageAnswer, PageQuestion, TextArea } from './renderer.js' */
+/** @import { PageAnswer, PageQuestion, Question, RowsQuestion, TextArea } from './renderer.js' */
 
 const MOST_BYTES = 512 * 1024 ** 2;
 const WASM_PAGE_BYTES = 65_536;
@@ -18,7 +18,7 @@ const TURN_LEFT = 3;
 
 /** @type {typeof import('@embedpdf/pdfium')} */
 const { init } = createRequire(import.meta.url)('@embedpdf/pdfium');
-// The engine's messages may quote the letter, so they are kept from our log.
+// The engine's messages may quote the document, so they are kept from our log.
 const pdfium = await init({ print() {}, printErr() {} });
 const { malloc, free } = pdfium.pdfium.wasmExports;
 /** @type {{ buffer: ArrayBuffer, grow(pages: number): number }} */
@@ -34,30 +34,52 @@ memory.grow = (pages) => {
 };
 pdfium.PDFiumExt_Init();
 
-parentPort?.on('message', (/** @type {{ bytes: Uint8Array, pages: PageQuestion[] }} */ { bytes, pages }) => {
+parentPort?.on('message', (/** @type {Question} */ question) => {
   try {
-    const answers = lookAt(bytes, pages);
+    const answers = withDocument(question.bytes, (document) =>
+      'rows' in question ? inkedRows(document, question.rows) : lookAt(document, question.pages),
+    );
     parentPort?.postMessage(isOutOfMemory ? undefined : answers);
   } catch {
     parentPort?.postMessage(undefined);
   }
 });
 
-/** @param {Uint8Array} bytes @param {PageQuestion[]} questions @returns {PageAnswer[]} */
-function lookAt(bytes, questions) {
+/** @template T @param {Uint8Array} bytes @param {(document: number) => T} use */
+function withDocument(bytes, use) {
   return withMemory(bytes.length, (address) => {
     new Uint8Array(memory.buffer).set(bytes, address);
     const document = opened(pdfium.FPDF_LoadMemDocument(address, bytes.length, ''));
-    const answers = questions.map((question, index) => {
-      const page = opened(pdfium.FPDF_LoadPage(document, index));
-      const inked = question.places.map((boxes) => boxes.some((box) => hasInk(page, question, box)));
-      const texts = question.textAreas.map((area) => textIn(page, area));
-      pdfium.FPDF_ClosePage(page);
-      return { inked, texts };
-    });
+    const result = use(document);
     pdfium.FPDF_CloseDocument(document);
-    return answers;
+    return result;
   });
+}
+
+/** @param {number} document @param {PageQuestion[]} questions @returns {PageAnswer[]} */
+function lookAt(document, questions) {
+  return questions.map((question, index) => {
+    const page = opened(pdfium.FPDF_LoadPage(document, index));
+    const inked = question.places.map((boxes) => boxes.some((box) => hasInk(page, question, box)));
+    const texts = question.textAreas.map((area) => textIn(page, area));
+    pdfium.FPDF_ClosePage(page);
+    return { inked, texts };
+  });
+}
+
+/** @param {number} document @param {RowsQuestion} question */
+function inkedRows(document, { page: index, width, height, left, right }) {
+  const page = opened(pdfium.FPDF_LoadPage(document, index));
+  const across = right - left;
+  const rows = withGreys(
+    across,
+    height,
+    (bitmap) => pdfium.FPDF_RenderPageBitmap(bitmap, page, -left, 0, width, height, 0, RENDER.annotations),
+    (greys) =>
+      Array.from({ length: height }, (_, row) => isInked(greys.subarray(row * across, (row + 1) * across))),
+  );
+  pdfium.FPDF_ClosePage(page);
+  return rows;
 }
 
 /** @param {readonly number[]} lengths */
@@ -71,20 +93,37 @@ function hasInk(page, { onSheet, isTurned }, box) {
   const [left = 0, top = 0, width = 0, height = 0] = inPixels(box);
   const [pageLeft = 0, pageTop = 0, pageWidth = 0, pageHeight = 0] = inPixels(onSheet);
   if (width * height === 0) return false;
+  const [x, y, turn] = [pageLeft - left, pageTop - top, isTurned ? TURN_LEFT : 0];
+  const flags = RENDER.annotations | RENDER.forPrinting;
+  return withGreys(
+    width,
+    height,
+    (bitmap) => pdfium.FPDF_RenderPageBitmap(bitmap, page, x, y, pageWidth, pageHeight, turn, flags),
+    isInked,
+  );
+}
+
+/**
+ * Has `draw` draw on a white bitmap, and `read` look at its pixels.
+ * @template T @param {number} width @param {number} height @param {(bitmap: number) => void} draw @param {(greys: Buffer) => T} read
+ */
+function withGreys(width, height, draw, read) {
   return withMemory(width * height, (address) => {
     // A view of the memory is lost when that grows.
     const pixels = () => Buffer.from(memory.buffer, address, width * height);
     pixels().fill(255);
     const bitmap = opened(pdfium.FPDFBitmap_CreateEx(width, height, GREY_BITMAP, address, width));
-    const [x, y, turn] = [pageLeft - left, pageTop - top, isTurned ? TURN_LEFT : 0];
-    const flags = RENDER.annotations | RENDER.forPrinting;
-    pdfium.FPDF_RenderPageBitmap(bitmap, page, x, y, pageWidth, pageHeight, turn, flags);
+    draw(bitmap);
     pdfium.FPDFBitmap_Destroy(bitmap);
-    // Most boxes are white, and to compare a box with itself, one pixel on, is much quicker than a loop.
-    const greys = pixels();
-    const isEven = greys.subarray(1).equals(greys.subarray(0, -1));
-    return (isEven ? greys.subarray(0, 1) : greys).some((grey) => grey < LIGHTEST_INK);
+    return read(pixels());
   });
+}
+
+/** @param {Buffer} greys */
+function isInked(greys) {
+  // Most places are white, and to compare one with itself, one pixel on, is much quicker than a loop.
+  const isEven = greys.subarray(1).equals(greys.subarray(0, -1));
+  return (isEven ? greys.subarray(0, 1) : greys).some((grey) => grey < LIGHTEST_INK);
 }
 
 /**

@@ -3,9 +3,10 @@
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
-import { SECOND } from '../../../shared/time.js';
-import type { Box } from '../print/places.js';
-import type { Rectangle } from './geometry.js';
+import { SECOND } from '../time.js';
+import type { Rectangle } from './rectangles.js';
+
+type Box = readonly [left: number, top: number, width: number, height: number];
 
 export interface PageQuestion {
   /** Where the page lies on its sheet, and whether it is turned to the left for that. */
@@ -27,25 +28,46 @@ export interface PageAnswer {
   texts: string[];
 }
 
+/** Asks which rows of a page have ink between two columns, when the page is shown at a size. All is in pixels. */
+export interface RowsQuestion {
+  page: number;
+  width: number;
+  height: number;
+  left: number;
+  right: number;
+}
+
+export type Question = { bytes: Uint8Array } & ({ pages: PageQuestion[] } | { rows: RowsQuestion });
+
 const TIME_FOR_A_PDF = 30 * SECOND;
 
 let thread: Worker | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
-/** Undefined if the PDF cannot be rendered within the limits. PDFs take turns, so that each has its own time. */
+/** Undefined if the PDF cannot be rendered within the limits. */
 export function lookAtPages(bytes: Buffer, pages: PageQuestion[]): Promise<PageAnswer[] | undefined> {
-  const turn = queue.then(() => ask(bytes, pages));
+  return inTurn({ bytes, pages });
+}
+
+/** For each row from the top, whether it has ink. Undefined if the page cannot be rendered within the limits. */
+export function inkedRows(bytes: Buffer, rows: RowsQuestion): Promise<boolean[] | undefined> {
+  return inTurn({ bytes, rows });
+}
+
+/** PDFs take turns, so that each has its own time. */
+function inTurn<Answers>(question: Question): Promise<Answers | undefined> {
+  const turn = queue.then(() => ask<Answers>(question));
   queue = turn.catch(() => undefined);
   return turn;
 }
 
-async function ask(bytes: Buffer, pages: PageQuestion[]): Promise<PageAnswer[] | undefined> {
+async function ask<Answers>(question: Question): Promise<Answers | undefined> {
   thread ??= new Worker(createRequire(import.meta.url).resolve('#pdfium-thread'), { execArgv: [] });
   const limit = new AbortController();
   const timer = setTimeout(() => limit.abort(), TIME_FOR_A_PDF);
-  let answers: PageAnswer[] | undefined;
+  let answers: Answers | undefined;
   try {
-    thread.postMessage({ bytes, pages });
+    thread.postMessage(question);
     [answers] = await once(thread, 'message', { signal: limit.signal });
   } catch (error) {
     if (!limit.signal.aborted) throw error;
