@@ -51,6 +51,7 @@ const projects = {
     maxWorkers: STACKS,
   },
   samba: { ...slow, include: ['test/samba/*.ts'] },
+  dss: { ...slow, include: ['test/dss/*.ts'] },
   limits: { ...slow, include: ['test/limits/*.ts'] },
   package: { ...slow, fileParallelism: true, maxWorkers: 2, include: ['test/package/*.ts'] },
   dump: { ...common, include: ['test/stored/dump*.ts'] },

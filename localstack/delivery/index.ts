@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import type { LocalExchange } from '../local-exchange.js';
+import { stackPaths } from '../paths.js';
 import { LOOPBACK } from '../ports.js';
+import { timeStampAuthority } from '../stand-ins/time-stamp-authority.js';
 import { localDeliverySettings, standInSetting } from './local-settings.js';
 import { provideDelivery } from './provision.js';
 import { deliveryStandIns } from './stand-ins/server.js';
@@ -17,12 +20,17 @@ declare module '../environment.js' {
 }
 
 export const localDelivery: LocalExchange = {
-  ports: ['standIns'],
+  ports: ['standIns', 'timeStamping'],
   settings: async (plan, { delivery }) =>
     delivery ? { delivery: localDeliverySettings(plan, delivery) } : {},
 
   start(plan, { delivery }) {
     if (delivery) deliveryStandIns(standInSetting(plan, delivery)).listen(plan.ports.standIns, LOOPBACK);
+    if (delivery?.timeStamping)
+      timeStampAuthority(join(stackPaths(plan.folder).standIns, 'time-stamping')).listen(
+        plan.ports.timeStamping,
+        LOOPBACK,
+      );
     return [];
   },
 

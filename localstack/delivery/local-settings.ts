@@ -17,7 +17,10 @@ export function standInSetting(plan: Plan, { servers }: DeliveryConfig): Setting
 }
 
 /** What is laid over the user's settings, so that every outside system is a stand-in. */
-export function localDeliverySettings(plan: Plan, { szr, moaSs, servers, profiles }: DeliveryConfig): object {
+export function localDeliverySettings(
+  plan: Plan,
+  { szr, moaSs, timeStamping, servers, profiles }: DeliveryConfig,
+): object {
   const standIn = (system: System) => ({
     url: `http://${ownHost(plan)}:${plan.ports.standIns}/${system}`,
     trust: undefined,
@@ -29,6 +32,11 @@ export function localDeliverySettings(plan: Plan, { szr, moaSs, servers, profile
     zustellkopf: standIn('zustellkopf'),
     szr: szr && standIn('szr'),
     moaSs: moaSs && standIn('moa-ss'),
+    timeStamping: timeStamping && {
+      url: `http://${ownHost(plan)}:${plan.ports.timeStamping}/`,
+      trust: undefined,
+      clientCertificate: undefined,
+    },
     servers: Object.fromEntries(servers.map(({ name }) => [name, standIn('delivery-server')])),
     profiles: Object.fromEntries(
       profiles.map(({ name, notify }) => [

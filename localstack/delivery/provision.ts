@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { KmsKey } from '../../functions/delivery/adapters/signing-keys.js';
 import { certificateRequest } from '../../functions/delivery/formats/certificate-request.js';
+import { VERWALTUNGSEIGENSCHAFT } from '../../functions/delivery/formats/signing-certificate.js';
 import { newPassword } from '../../functions/delivery/rules/passwords.js';
 import { type Caller, PATHS, passwordSecret } from '../../functions/delivery/rules/settings.js';
 import { Deployment } from '../../functions/shared/adapters/deployment.js';
@@ -14,6 +15,9 @@ import type { Plan } from '../plan.js';
 import { type Progress, run } from '../run.js';
 import { providePrograms } from '../tools/programs.js';
 import { standInSetting } from './local-settings.js';
+
+/** The extension that makes a certificate one for an Amtssignatur, as openssl takes it. */
+export const AS_AUTHORITY = `${VERWALTUNGSEIGENSCHAFT}=ASN1:NULL`;
 
 /** Writes `<name>.pem`, and `<name>.key` with the key and the certificate, into a folder. */
 export async function selfSigned(
@@ -44,7 +48,7 @@ export async function provideDelivery(
   await providePrograms(['openssl'], progress);
   await Promise.all([
     selfSigned(keys, 'recipient', '/C=AT/O=Zustelldienst Kärnten/CN=Max Mustermann'),
-    selfSigned(keys, 'signer', '/C=AT/CN=Amtssignatur (local)'),
+    selfSigned(keys, 'signer', '/C=AT/CN=Amtssignatur (local)', ['rsa:2048', '-addext', AS_AUTHORITY]),
   ]);
 
   const certificates: Record<string, string> = {};
@@ -85,7 +89,8 @@ async function certify(config: Config, keyGroup: string, cwd: string): Promise<s
   const subject = Dn.parse('c=AT').child('cn', `Amtssignatur ${keyGroup} (local)`);
   writeFileSync(join(cwd, 'request.pem'), await certificateRequest(subject, await key.publicKey(), key.sign));
   const file = join(cwd, `group-${keyGroup}.pem`);
-  const issuer = ['-CA', 'signer.key', '-CAcreateserial', '-days', '365'];
+  writeFileSync(join(cwd, 'extensions.cnf'), `keyUsage=digitalSignature,nonRepudiation\n${AS_AUTHORITY}\n`);
+  const issuer = ['-CA', 'signer.key', '-CAcreateserial', '-days', '365', '-extfile', 'extensions.cnf'];
   await run('openssl', ['x509', '-req', '-in', 'request.pem', ...issuer, '-out', file], { cwd });
   return file;
 }

@@ -38,6 +38,7 @@ const PROGRAMS = {
   ldapsearch: { debian: ['ldap-utils'], brew: 'openldap' },
   openssl: { debian: ['openssl'], brew: 'openssl' },
   pdfinfo: { debian: ['poppler-utils'], brew: 'poppler' },
+  pdfsig: { debian: ['poppler-utils'], brew: 'poppler' },
   pdftocairo: { debian: ['poppler-utils'], brew: 'poppler' },
   pdftoppm: { debian: ['poppler-utils'], brew: 'poppler' },
   pdftotext: { debian: ['poppler-utils'], brew: 'poppler' },

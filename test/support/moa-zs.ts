@@ -8,6 +8,7 @@ import { libxslt } from '../../functions/delivery/adapters/libxslt.js';
 import { signingKeys } from '../../functions/delivery/adapters/signing-keys.js';
 import { serve } from '../../functions/delivery/steps/serve.js';
 import { parseConfig } from '../../functions/exchanges.js';
+import { installedFonts } from '../../functions/shared/adapters/font-files.js';
 import { sha256 } from '../../functions/shared/digest.js';
 import { selfSigned } from '../../localstack/delivery/provision.js';
 import { deliveryStandIns } from '../../localstack/delivery/stand-ins/server.js';
@@ -96,6 +97,7 @@ export async function moaZs(settings = {}, place = inFolders) {
     get: httpGet(),
     signingKey: signingKeys(config, secrets),
     xslt: libxslt(),
+    fonts: installedFonts,
     proofUrl: 'https://poststelle.example.org/proofs',
   };
   const gateway = await place('delivery', config, (plain) => ({

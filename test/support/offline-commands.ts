@@ -5,6 +5,7 @@ export const OFFLINE_COMMANDS = [
   ['letters pack --sample 1 --key none', /none.*cannot be read|no such file/],
   ['directory check none', /none/],
   ['directory export job --folder none', /poststelle.yaml does not exist/],
+  ['delivery seal none --key a --certificate b --out c', /none.*cannot be read/],
   ['delivery verify none', /none.*cannot be read|no such file/],
   ['billing convert none --type mu', /none/],
   ['billing fetch none --user a', /POSTSTELLE_PASSWORD|--server|none/],

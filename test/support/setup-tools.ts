@@ -18,6 +18,7 @@ export default async function setup() {
       'qpdf',
       'gs',
       'pdfinfo',
+      'pdfsig',
       'pdftocairo',
       'pdftoppm',
       'pdftotext',

@@ -8,6 +8,7 @@ export const deliveryCli: ExchangeCli = {
   commands: {
     send: client,
     status: client,
+    seal: () => import('./seal.js'),
     verify: () => import('./verify.js'),
     password: operator,
     'signing-request': operator,

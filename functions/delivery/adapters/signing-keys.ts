@@ -1,13 +1,13 @@
-import { createHash, createPrivateKey, sign, verify, X509Certificate } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { GetPublicKeyCommand, KMSClient, SignCommand } from '@aws-sdk/client-kms';
 import type { Config } from '../../shared/config/schema.js';
-import { ConfigError, messageOf } from '../../shared/errors.js';
 import type { Secrets } from '../../shared/storage.js';
 import type { KeyGroup } from '../config/schema.js';
 import type { SigningKey } from '../formats/signature.js';
 import { kmsAlias } from '../rules/settings.js';
+import { signingKeyFrom } from './pem-key.js';
 
-const XMLDSIG_ENCODING = { dsaEncoding: 'ieee-p1363' } as const;
+export { signingKeyFrom };
 
 /** A key group's RSA key, which never leaves KMS. */
 export class KmsKey {
@@ -36,31 +36,6 @@ export class KmsKey {
   async publicKey(): Promise<Buffer> {
     const { PublicKey = [] } = await this.client.send(new GetPublicKeyCommand({ KeyId: this.KeyId }));
     return Buffer.from(PublicKey);
-  }
-}
-
-/** `pem` has the certificate, and the private key unless `signer` is given. Each signature is verified before it is used. */
-export function signingKeyFrom(pem: string, what: string, signer?: SigningKey['sign']): SigningKey {
-  try {
-    const certificate = new X509Certificate(pem);
-    const now = new Date();
-    if (new Date(certificate.validFrom) > now || new Date(certificate.validTo) < now)
-      throw new Error('its certificate is not valid today');
-    const key = signer ? undefined : createPrivateKey(pem);
-    return {
-      certificate,
-      async sign(data) {
-        const signature = key ? sign('sha256', data, { key, ...XMLDSIG_ENCODING }) : await signer?.(data);
-        if (
-          signature &&
-          verify('sha256', data, { key: certificate.publicKey, ...XMLDSIG_ENCODING }, signature)
-        )
-          return signature;
-        throw new ConfigError(`the certificate in ${what} is not that of the key`);
-      },
-    };
-  } catch (cause) {
-    throw new ConfigError(`${what} cannot be used to sign: ${messageOf(cause)}`, { cause });
   }
 }
 

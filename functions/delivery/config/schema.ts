@@ -13,6 +13,7 @@ import {
   throttling,
   webAclArn,
 } from '../../shared/config/fields.js';
+import { seal } from './seal.js';
 
 const identifier = z.string().regex(/^\w[\w.-]{0,59}$/, 'must be 1 to 60 letters, digits, "_", "-" or "."');
 const text = z.string().min(1);
@@ -103,6 +104,7 @@ export const profile = z.strictObject({
     })
     .describe('Who the recipient sees as the sender.'),
   keyGroups: z.array(identifier).default([]).describe('The key groups that it may sign with.'),
+  seal,
   referenceHosts: z
     .array(
       z
@@ -189,7 +191,7 @@ export const deliverySchema = z.strictObject({
   retries: z
     .strictObject({
       references: retries(10, 120).describe('Fetching the documents that a request refers to.'),
-      signing: retries(10, 120).describe('Signing by MOA-SS.'),
+      signing: retries(10, 120).describe('Signing by MOA-SS, and asking for a time-stamp.'),
       handOver: retries(24, 300).describe('The hand-over to the delivery server.'),
       notification: retries(24, 300).describe('Posting a notification to the application.'),
     })
@@ -206,6 +208,9 @@ export const deliverySchema = z.strictObject({
   ),
   szr: szr.optional().describe("The Stammzahlenregister. Needed for requests with another sector's bPK."),
   moaSs: service.optional().describe('The signature service. Needed for key groups with `by: moa-ss`.'),
+  timeStamping: service
+    .optional()
+    .describe('A time-stamp authority by RFC 3161. With it, each seal has level B-T.'),
   servers: someOf(identifier, service, 'delivery server').describe(
     'The delivery servers, by the names that the Zustellkopf gives.',
   ),

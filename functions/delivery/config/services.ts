@@ -4,7 +4,9 @@ import type { DeliveryConfig, Service } from './schema.js';
 export function servicesIn(delivery: DeliveryConfig): [string[], Service][] {
   const at = (path: string[], service?: Service): [string[], Service][] => (service ? [[path, service]] : []);
   return [
-    ...(['zustellkopf', 'szr', 'moaSs'] as const).flatMap((name) => at([name], delivery[name])),
+    ...(['zustellkopf', 'szr', 'moaSs', 'timeStamping'] as const).flatMap((name) =>
+      at([name], delivery[name]),
+    ),
     ...delivery.servers.flatMap((server) => at(['servers', server.name], server)),
     ...delivery.profiles.flatMap(({ name, notify }) => at(['profiles', name, 'notify', 'soap'], notify.soap)),
   ];

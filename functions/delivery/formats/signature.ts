@@ -21,8 +21,19 @@ export const ALGORITHMS = {
 
 export interface SigningKey {
   certificate: X509Certificate;
+  /** The certificates of its CAs, as far as they are known. A seal takes them along. */
+  issuers: X509Certificate[];
   /** Signs with SHA-256. An ECDSA signature is r followed by s, as XML signatures have it. */
   sign(data: Buffer): Promise<Buffer>;
+}
+
+/** Gets a time-stamp token by RFC 3161 over `data`. */
+export type TimeStamper = (data: Buffer) => Promise<Buffer>;
+
+/** What a baseline signature needs beside its key. It has level B-T with `timeStamp`, and else B-B. */
+export interface Baseline {
+  time: Date;
+  timeStamp?: TimeStamper | undefined;
 }
 
 /** Applies XSLT 1.0, and returns the result as the stylesheet has it written. */
@@ -102,39 +113,78 @@ export function transformsOf(stylesheet: Stylesheet | undefined): Markup {
 
 export const uriOf = (fileName: string): string => encodeURIComponent(fileName);
 
+/** With `baseline`, the signature is XAdES. */
 export async function sign(
   document: MainDocument,
   attachments: File[],
   key: SigningKey,
   xslt: Xslt,
+  baseline?: Baseline,
 ): Promise<Buffer> {
   const { unsigned, before, after, surround } = prepare(document);
   const stylesheet = stylesheetOf(document);
-  const reference = (
-    uri: string,
-    content: Buffer,
-    transforms?: Markup,
-  ): Markup => xml`<dsig:Reference URI="${uri}">
-    ${transforms}
-    <dsig:DigestMethod Algorithm="${ALGORITHMS.sha256}"/>
-    <dsig:DigestValue>${createHash('sha256').update(content).digest('base64')}</dsig:DigestValue>
-  </dsig:Reference>`;
+  // The Ids of a XAdES signature are its own, since the document may hold another one.
+  const id = baseline ? `${SIGNATURE_ID}-${randomUUID()}` : SIGNATURE_ID;
+  const signature = (content: Markup): Markup =>
+    xml`<dsig:Signature xmlns:dsig="${DSIG}" Id="${id}">${content}</dsig:Signature>`;
+  const canonicalIn = (part: Markup, name: string): Buffer =>
+    withXml(asFile(surround(signature(part))), ({ root }) => canonical(descendant(root, name) ?? root));
+
+  const objects = [
+    {
+      uri: '',
+      content: stylesheet ? await styled(stylesheet, unsigned, xslt) : unsigned,
+      mimeType: (stylesheet && document.resultingMimeType) ?? document.mimeType,
+      transforms: transformsOf(stylesheet),
+    },
+    ...attachments.map(({ fileName, content, mimeType }) => ({
+      uri: uriOf(fileName),
+      content,
+      mimeType,
+      transforms: undefined,
+    })),
+  ].map((object, index) => ({ ...object, id: `${id}-${index}` }));
+  const references = objects.map((object) =>
+    reference(
+      xml`${baseline && xml`Id="${object.id}" `}URI="${object.uri}"`,
+      object.content,
+      object.transforms,
+    ),
+  );
+
+  // XAdES is imported on demand, since its ASN.1 libraries would slow the start of all that only reads signatures.
+  const xades = baseline && (await import('./xades.js'));
+  const properties =
+    baseline && xades?.signedProperties(`${id}-properties`, key.certificate, baseline.time, objects);
+  const qualifying = (token?: Buffer) => properties && xades?.qualifyingProperties(id, properties, token);
+  if (xades) {
+    const attributes = xml`Type="${xades.SIGNED_PROPERTIES_TYPE}" URI="#${id}-properties"`;
+    const transforms = xml`<dsig:Transforms><dsig:Transform Algorithm="${ALGORITHMS.c14n}"/></dsig:Transforms>`;
+    references.push(reference(attributes, canonicalIn(xml`${qualifying()}`, 'SignedProperties'), transforms));
+  }
+
   const isRsa = key.certificate.publicKey.asymmetricKeyType === 'rsa';
   const signedInfo = xml`<dsig:SignedInfo>
     <dsig:CanonicalizationMethod Algorithm="${ALGORITHMS.c14n}"/>
     <dsig:SignatureMethod Algorithm="${isRsa ? ALGORITHMS.rsa : ALGORITHMS.ecdsa}"/>
-    ${reference('', stylesheet ? await styled(stylesheet, unsigned, xslt) : unsigned, transformsOf(stylesheet))}
-    ${attachments.map(({ fileName, content }) => reference(uriOf(fileName), content))}
+    ${references}
   </dsig:SignedInfo>`;
-  const signature = (rest?: Markup): Markup =>
-    xml`<dsig:Signature xmlns:dsig="${DSIG}" Id="${SIGNATURE_ID}">${signedInfo}${rest}</dsig:Signature>`;
-
-  const signed = withXml(asFile(surround(signature())), ({ root }) =>
-    canonical(descendant(root, 'SignedInfo') ?? root),
+  const signed = await key.sign(canonicalIn(signedInfo, 'SignedInfo'));
+  const value = xml`<dsig:SignatureValue>${signed.toString('base64')}</dsig:SignatureValue>`;
+  const token = await baseline?.timeStamp?.(canonicalIn(value, 'SignatureValue'));
+  const certificates = [key.certificate, ...(baseline ? key.issuers : [])].map(
+    ({ raw }) => xml`<dsig:X509Certificate>${raw.toString('base64')}</dsig:X509Certificate>`,
   );
-  const rest = xml`<dsig:SignatureValue>${(await key.sign(signed)).toString('base64')}</dsig:SignatureValue>
-    <dsig:KeyInfo><dsig:X509Data><dsig:X509Certificate>${key.certificate.raw.toString('base64')}</dsig:X509Certificate></dsig:X509Data></dsig:KeyInfo>`;
-  return asFile(before + signature(rest) + after);
+  const keyInfo = xml`<dsig:KeyInfo><dsig:X509Data>${certificates}</dsig:X509Data></dsig:KeyInfo>`;
+  return asFile(before + signature(xml`${signedInfo}${value}${keyInfo}${qualifying(token)}`) + after);
+}
+
+function reference(attributes: Markup, content: Buffer, transforms: Markup | undefined): Markup {
+  return xml`<dsig:Reference ${attributes}>
+    ${transforms}
+    <dsig:DigestMethod Algorithm="${ALGORITHMS.sha256}"/>
+    <dsig:DigestValue>${createHash('sha256').update(content).digest('base64')}</dsig:DigestValue>
+  </dsig:Reference>`;
 }
 
 /** The document without a signature, and its text on either side of where that goes. */
@@ -147,7 +197,11 @@ function prepare({ content, placement }: MainDocument) {
     const mark = randomUUID();
     if (sibling) sibling.prependComment(mark);
     else parent.addComment(mark);
-    const [before = '', after = ''] = document.root.toString({ format: false }).split(`<!--${mark}-->`);
+    // A processing instruction beside the root, such as xml-stylesheet, is signed, and so must stay.
+    const text = document.root.eval('boolean(/processing-instruction())')
+      ? document.toString({ format: false }).replace(/^<\?xml .*?\?>\n/, '')
+      : document.root.toString({ format: false });
+    const [before = '', after = ''] = text.split(`<!--${mark}-->`);
 
     // The canonical form of SignedInfo inherits namespaces and xml: attributes. A stand-in parent with these spares parsing the document
     // again.

@@ -3,6 +3,7 @@ import { constants, createCipheriv, publicEncrypt, randomBytes, X509Certificate 
 import { IssuerAndSerialNumber, KeyTransRecipientInfo, RecipientIdentifier } from '@peculiar/asn1-cms';
 import { AsnConvert, OctetString } from '@peculiar/asn1-schema';
 import { AlgorithmIdentifier, Certificate } from '@peculiar/asn1-x509';
+import { der, framed, TAGS } from './der.js';
 import { base64Entity } from './multipart.js';
 
 const CIPHERS = {
@@ -10,22 +11,6 @@ const CIPHERS = {
   'des-ede3-cbc': { id: '1.2.840.113549.3.7', keyBytes: 24, ivBytes: 8 },
 };
 const [RSA, DATA, ENVELOPED_DATA] = ['1.2.840.113549.1.1.1', '2a864886f70d010701', '2a864886f70d010703'];
-
-const der = (value: unknown): Buffer => Buffer.from(AsnConvert.serialize(value));
-
-const TAGS = { integer: 0x02, oid: 0x06, sequence: 0x30, set: 0x31, explicit0: 0xa0, implicit0: 0x80 };
-
-/**
- * Puts a DER tag and length before the pieces. It is hand-made because @peculiar copies the content several times:
- * for 10 MB it takes 60 ms and this takes 2, which would use up the lead over openssl in docs/performance.md.
- */
-function framed(tag: number, ...pieces: (Buffer | Buffer[])[]): Buffer[] {
-  const content = pieces.flat();
-  const size = content.reduce((sum, { length }) => sum + length, 0);
-  const hex = size.toString(16);
-  const long = Buffer.from(hex.padStart(hex.length + (hex.length % 2), '0'), 'hex');
-  return [Buffer.of(tag, ...(size < 0x80 ? [size] : [0x80 + long.length, ...long])), ...content];
-}
 
 const oid = (hex: string): Buffer[] => framed(TAGS.oid, Buffer.from(hex, 'hex'));
 

@@ -1,3 +1,4 @@
+import { bundledFonts } from '../../shared/adapters/font-files.js';
 import { lambdaHandlers } from '../../shared/adapters/lambda-handlers.js';
 import { services } from '../../shared/adapters/lambda-runtime.js';
 import { httpGet } from '../adapters/http.js';
@@ -14,5 +15,6 @@ export const { worker, collect, sweep, balance } = lambdaHandlers(delivery, {
   get: httpGet(services.config.proxy),
   signingKey: signingKeys(services.config, intakeServices.secrets),
   xslt: libxslt(import.meta.url),
+  fonts: bundledFonts,
   proofUrl: process.env[PROOF_URL_VARIABLE] ?? '',
 });

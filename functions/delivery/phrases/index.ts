@@ -1,3 +1,4 @@
 // The catalogues whose codes are stored, and which a page must therefore know.
 import './events.js';
 import './refusals.js';
+import './seal.js';

@@ -3,9 +3,10 @@ import { type Check, checkResult, runCheck } from '../../shared/doctor/check.js'
 import { ConfigError, PoststelleError } from '../../shared/errors.js';
 import type { Services } from '../../shared/work/services.js';
 import type { Service } from '../config/schema.js';
-import { servicesIn } from '../config/services.js';
+import { servicesIn, signingSecrets } from '../config/services.js';
 import { type Caller, deliveryOf, passwordSecret } from '../rules/settings.js';
 import { checkCertificates } from './check-certificates.js';
+import { checkAttribute, checkSeals } from './check-seals.js';
 import type { IntakeServices } from './services.js';
 
 export interface DoctorServices extends Services {
@@ -28,6 +29,10 @@ export async function examine(services: DoctorServices): Promise<Check[]> {
         ? checkResult(`the certificate ${name}`, problem)
         : runCheck(`the certificate ${name}`, () => matchWithKey(services, name)),
     ),
+    ...certificates
+      .filter(({ name, problem }) => !problem && signingSecrets(delivery).includes(name))
+      .map(async ({ name }) => checkAttribute(name, await secrets.read(name))),
+    ...checkSeals(delivery, false),
     ...delivery.profiles.map(({ name }) => hasPassword(services, 'sender', name)),
     ...delivery.servers.map(({ name }) => hasPassword(services, 'server', name)),
     ...servicesIn(delivery).map(([path, service]) =>

@@ -1,4 +1,5 @@
 import { InputError } from '../../shared/errors.js';
+import type { FontFiles } from '../../shared/fonts.js';
 import type { Text } from '../../shared/phrases/phrase.js';
 import type { ByteStream, Secrets } from '../../shared/storage.js';
 import type { Services } from '../../shared/work/services.js';
@@ -34,6 +35,8 @@ export interface DeliveryServices extends IntakeServices {
   ): Promise<{ status: number; location: string | undefined; body: ByteStream }>;
   signingKey(group: KeyGroup): Promise<SigningKey>;
   xslt: Xslt;
+  /** Reads the fonts of a seal's block. */
+  fonts(): FontFiles;
   /** Where delivery servers send their proofs. */
   proofUrl: string;
 }

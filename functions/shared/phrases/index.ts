@@ -4,6 +4,7 @@ import './events.js';
 import './findings.js';
 import './limits.js';
 import './refusals.js';
+import './time-stamp.js';
 import { inLanguage, type Phrase, type Reader, type Text } from './phrase.js';
 import { storedText } from './stored.js';
 

@@ -16,9 +16,11 @@ import {
   PROOF_URL_VARIABLE,
   passwordSecret,
 } from '../../../functions/delivery/rules/settings.js';
+import { FONT_FILES } from '../../../functions/shared/fonts.js';
 import { SMOKE_PARTNER } from '../../../functions/shared/smoke.js';
 import { Job } from '../../constructs/job.js';
 import type { QueueWorker } from '../../constructs/queue-worker.js';
+import { RENDERER_FILES } from '../../constructs/renderer-files.js';
 import { ScheduledJob } from '../../constructs/scheduled-job.js';
 import type { CoreStack } from '../../core-stack.js';
 import { allowConsoleToWrite } from '../../exchange-policies.js';
@@ -34,7 +36,12 @@ const PASSWORDS = [passwordSecret('sender', '*'), passwordSecret('server', '*')]
 
 export class DeliveryStack extends ExchangeStack {
   constructor(scope: Construct, core: CoreStack) {
-    super(scope, core, delivery, { ...LIBXSLT_FILES, 'delivery.wsdl': 'poststelle/delivery.wsdl' });
+    super(scope, core, delivery, {
+      ...LIBXSLT_FILES,
+      ...FONT_FILES,
+      ...RENDERER_FILES,
+      'delivery.wsdl': 'poststelle/delivery.wsdl',
+    });
     allowConsoleToWrite(this, 'callbacks/', 'notices/', 'records/');
     const keys = this.addSigningKeys();
     this.addCallback();
@@ -144,7 +151,7 @@ export class DeliveryStack extends ExchangeStack {
     deliver.allowPrivate('read', 'requests/');
     deliver.allowPrivate('write', 'requests/');
     deliver.allowSecrets([
-      ...clientSecrets([settings.moaSs, ...settings.servers]),
+      ...clientSecrets([settings.moaSs, settings.timeStamping, ...settings.servers]),
       ...signingSecrets(settings),
     ]);
     deliver.attachToVpc();
