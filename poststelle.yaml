@@ -188,7 +188,14 @@ delivery:
         role: szr-bpk-transformieren,
       }
   servers:
-    zustelldienst: { url: "https://zustelldienst.example.org/zuse" }
+    zustelldienst: { url: "https://zustelldienst.example.org/zuse" } # ZUSEMSG 1.4.1, which needs the Zustellkopf
+    anbieter:
+      protocol: dual # or zusemsg-2
+      url: https://dual.example.org/DDWebServiceProcessor
+      clientCertificate: dual-client
+      # proofTrust: |                 # the certificate that signs its proofs; without it, they count unchecked
+      #   -----BEGIN CERTIFICATE-----
+  # timeStamping: { url: "https://tsa.example.org/" }   # with it, seals have level B-T
   keyGroups:
     SchluesselgruppenName: { by: kms, secret: amtssignatur } # or by: secret, or by: moa-ss
   profiles:
@@ -197,6 +204,13 @@ delivery:
       keyGroups: [SchluesselgruppenName]
       referenceHosts: [files.example.org]
       notify: { soap: { url: "https://application.example.org/notifications" } } # or mail: [...]
+    bauamt:
+      sender: { name: Bauamt, street: Amtsgasse, building: "1", postalCode: "1010", municipality: Wien }
+      server: anbieter
+      paper: RSb # for recipients who cannot be reached electronically
+      keyGroups: [SchluesselgruppenName] # its PDFs get the Amtssignatur
+      # seal: { verificationUrl: "https://www.example.gv.at/amtssignatur", bildmarke: iVBORw0KGg… }
+      notify: { mail: [bauamt@example.org] }
 
 # Bills that partners pick up, as from Vienna's eC-Server. Partners' accounts need no deploy: see `poststelle billing partner`.
 billing:

@@ -6,7 +6,7 @@ import { deliveryMismatches } from './config/consistency.js';
 import { deliverySftpFolders } from './config/folders.js';
 import { deliverySchema } from './config/schema.js';
 import { certificateSecrets } from './config/services.js';
-import { callbacks, deliveries } from './model.js';
+import { callbacks, deliveries, proofs } from './model.js';
 import { deliveryInboxes, deliverySmokeInbox } from './rules/settings.js';
 import type { DeliveryServices } from './steps/services.js';
 
@@ -15,15 +15,22 @@ export const delivery: Exchange<DeliveryServices> = {
   description: 'electronic delivery, as MOA-ZS',
   configSchema: deliverySchema.describe("Austria's electronic delivery, MOA-ZS."),
   configMismatches: ({ delivery, production }) => (delivery ? deliveryMismatches(delivery, production) : []),
-  kinds: [deliveries, callbacks],
+  kinds: [deliveries, callbacks, proofs],
   mainKind: deliveries.name,
   routes: {
     intake: { [drops.name]: async () => (await import('./steps/take-drop.js')).takeDrop },
-    deliver: { [deliveries.name]: async () => (await import('./steps/advance.js')).advance },
+    deliver: {
+      [deliveries.name]: async () => (await import('./steps/advance.js')).advance,
+      [proofs.name]: async () => (await import('./steps/take-message.js')).judgeAgain,
+    },
     callback: { [callbacks.name]: async () => (await import('./steps/notify.js')).sendCallback },
     order: { [orders.name]: async () => (await import('./steps/orders.js')).carryOutOrder },
   },
-  workLists: { stalled: localized('Requests out of attempts', 'Aufträge ohne weitere Versuche') },
+  workLists: {
+    stalled: localized('Requests out of attempts', 'Aufträge ohne weitere Versuche'),
+    proofs: localized('Proofs in doubt', 'Zweifelhafte Nachweise'),
+    unanswered: localized('Deliveries with no final answer', 'Zustellungen ohne abschließende Antwort'),
+  },
   inboxes: deliveryInboxes,
   smokeInbox: deliverySmokeInbox,
   partners: ({ delivery }) => (delivery ? [...delivery.profiles, ...delivery.servers] : []),

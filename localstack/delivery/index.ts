@@ -1,10 +1,12 @@
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LocalExchange } from '../local-exchange.js';
 import { stackPaths } from '../paths.js';
 import { LOOPBACK } from '../ports.js';
 import { timeStampAuthority } from '../stand-ins/time-stamp-authority.js';
+import { providePrograms } from '../tools/programs.js';
 import { localDeliverySettings, standInSetting } from './local-settings.js';
-import { provideDelivery } from './provision.js';
+import { provideDelivery, selfSigned } from './provision.js';
 import { deliveryStandIns } from './stand-ins/server.js';
 
 declare module '../environment.js' {
@@ -21,8 +23,15 @@ declare module '../environment.js' {
 
 export const localDelivery: LocalExchange = {
   ports: ['standIns', 'timeStamping'],
-  settings: async (plan, { delivery }) =>
-    delivery ? { delivery: localDeliverySettings(plan, delivery) } : {},
+  async settings(plan, { delivery }, { progress }) {
+    if (!delivery) return {};
+    // The stand-in service's certificate goes into the config, and so is made first.
+    const { keys } = stackPaths(plan.folder);
+    await providePrograms(['openssl'], progress);
+    mkdirSync(keys, { recursive: true });
+    await selfSigned(keys, 'service', '/C=AT/CN=Zustelldienst (stand-in)');
+    return { delivery: localDeliverySettings(plan, delivery) };
+  },
 
   start(plan, { delivery }) {
     if (delivery) deliveryStandIns(standInSetting(plan, delivery)).listen(plan.ports.standIns, LOOPBACK);

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DeliveryConfig } from '../../functions/delivery/config/schema.js';
+import type { DeliveryConfig, Server } from '../../functions/delivery/config/schema.js';
+import { needsZustellkopf } from '../../functions/delivery/rules/way-out.js';
 import { stackPaths } from '../paths.js';
 import { apiUrl, ownHost, type Plan } from '../plan.js';
 import { LOOPBACK } from '../ports.js';
@@ -10,9 +12,10 @@ export function standInSetting(plan: Plan, { servers }: DeliveryConfig): Setting
   const { keys, standIns } = stackPaths(plan.folder);
   return {
     folder: standIns,
-    server: servers[0]?.name ?? '',
+    server: servers.find(needsZustellkopf)?.name ?? '',
     recipientCertificate: join(keys, 'recipient.pem'),
     signerKey: join(keys, 'signer.key'),
+    serviceKey: join(keys, 'service.key'),
   };
 }
 
@@ -26,6 +29,23 @@ export function localDeliverySettings(
     trust: undefined,
     clientCertificate: undefined,
   });
+  const serverAs = (server: Server) => ({
+    ...standIn(
+      (
+        {
+          'zusemsg-1.4.1': 'delivery-server',
+          'zusemsg-2': 'delivery-service',
+          dual: 'dual-provider',
+        } as const
+      )[server.protocol],
+    ),
+    // The stand-in for ZUSEMSG 1.4.1 signs nothing.
+    proofTrust: needsZustellkopf(server)
+      ? undefined
+      : readFileSync(join(stackPaths(plan.folder).keys, 'service.pem'), 'utf8'),
+    proofSigners: [],
+    dual: { addressingUrl: undefined, statusUrl: undefined },
+  });
   const referenceHosts = [...new Set([LOOPBACK, ownHost(plan)])].map((host) => `${host}:*`);
   return {
     endpoint: { domain: undefined, webAclArn: undefined, url: apiUrl(plan) },
@@ -37,7 +57,7 @@ export function localDeliverySettings(
       trust: undefined,
       clientCertificate: undefined,
     },
-    servers: Object.fromEntries(servers.map(({ name }) => [name, standIn('delivery-server')])),
+    servers: Object.fromEntries(servers.map((server) => [server.name, serverAs(server)])),
     profiles: Object.fromEntries(
       profiles.map(({ name, notify }) => [
         name,

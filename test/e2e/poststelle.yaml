@@ -82,7 +82,11 @@ delivery:
   zustellkopf: &service { url: "https://service.example.org/" }
   szr: { <<: *service, vkz: BKA, pvp: { participantId: a, userId: b, cn: c, ouId: d, ou: e, role: f } }
   moaSs: *service
-  servers: { zustelldienst: *service }
+  timeStamping: *service
+  servers:
+    zustelldienst: *service
+    dienst: { <<: *service, protocol: zusemsg-2 }
+    anbieter: { <<: *service, protocol: dual }
   keyGroups: { Amt: { secret: amt }, Moa: { by: moa-ss } }
   profiles:
     absender123:
@@ -91,6 +95,8 @@ delivery:
       keyGroups: [Amt, Moa]
       notify: { soap: *service }
     andere: { sender: *sender, notify: { mail: [app@example.org] } }
+    heute: { sender: *sender, keyGroups: [Amt], notify: { soap: *service }, server: dienst }
+    dual: { sender: *sender, keyGroups: [Amt], notify: { soap: *service }, server: anbieter, paper: RSb }
 billing:
   issuer: { name: Musterstadt, address: [Rathausplatz 1, 1010 Wien], contact: abgaben@example.org }
   types:

@@ -49,7 +49,13 @@ export async function listening(server, scheme = 'http') {
 export async function moaZs(settings = {}, place = inFolders) {
   const folder = folderWith();
   const base = await listening(
-    deliveryStandIns({ folder, server: 'zd', ...RECIPIENT, signerKey: keyFile('signer.key') }),
+    deliveryStandIns({
+      folder,
+      server: 'zd',
+      ...RECIPIENT,
+      signerKey: keyFile('signer.key'),
+      serviceKey: keyFile('signer.key'),
+    }),
   );
   const at = (system) => ({ url: `${base}/${system}` });
   const sender = {
@@ -86,8 +92,8 @@ export async function moaZs(settings = {}, place = inFolders) {
       },
       andere: { sender, notify: { mail: ['app@example.org'] } },
     },
-    ...settings,
   };
+  Object.assign(delivery, typeof settings === 'function' ? settings(at, delivery) : settings);
   const [config] = parseConfig(JSON.stringify({ mail: MAIL, delivery }), 'test');
   const secrets = {
     read: async (name) => readFileSync(keyFile(`${name}.key`), 'utf8'),

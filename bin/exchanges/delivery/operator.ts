@@ -29,7 +29,13 @@ export const commands = [
   command('retry [id]', 'try again what is out of attempts: one, or all', reason, stage, config, json).action(
     retryStalled,
   ),
-  command('cancel <id>', 'give up what is out of attempts', reason, stage, config).action(cancelStalled),
+  command(
+    'cancel <id>',
+    'give up what is out of attempts, or ask a provider to stop a delivery',
+    reason,
+    stage,
+    config,
+  ).action(cancelStalled),
 ];
 
 async function password(
@@ -78,5 +84,8 @@ async function retryStalled(
 async function cancelStalled(id: string, options: StageOptions & { reason: string }): Promise<void> {
   const client = await openClient(await enterStage(options), 'delivery');
   await runAction(client, { verb: 'discard', kinds: [deliveries, callbacks] }, id, options.reason);
-  print(`${id} is given up.`);
+  const isAsked = (await client.ledger.get(id))?.due !== undefined;
+  print(
+    isAsked ? `The provider is asked to stop ${id}. "poststelle show" has its answer.` : `${id} is given up.`,
+  );
 }

@@ -4,36 +4,48 @@ import { basename, join } from 'node:path';
 import { libxslt } from '../../../functions/delivery/adapters/libxslt.js';
 import { openedXmlContainer } from '../../../functions/delivery/formats/container.js';
 import type { File } from '../../../functions/delivery/formats/request.js';
+import { certificatesIn, isTrusted, type Trust } from '../../../functions/delivery/formats/trust.js';
 import { type Given, type Verdict, verifyFiles } from '../../../functions/delivery/formats/verification.js';
 import { messageOf, PoststelleError } from '../../../functions/shared/errors.js';
 import { excerpt } from '../../../functions/shared/text.js';
-import { charsetOfPart } from '../../../functions/shared/xml.js';
+import { beginsLikeXml, charsetOfPart } from '../../../functions/shared/xml.js';
 import { command } from '../../cli/command.js';
 import { readGivenFile } from '../../cli/files.js';
 import { json } from '../../cli/options.js';
 import { columns, type JsonOption, report, UsageError } from '../../cli/output.js';
 
 export const commands = [
-  command('verify <container>', 'open a container, or a folder of its files, and check each part', json)
+  command(
+    'verify <container>',
+    "check each part of a container or of a folder of its files, or say what a delivery service's answer means",
+    json,
+  )
     .option(
       '--key <file>',
       "the recipient's private key in PEM; a passphrase is read from POSTSTELLE_PASSPHRASE",
     )
     .option('--signer <file>', 'the certificate that it must be signed with, in PEM')
+    .option('--trust <file>', 'the CAs of which one must have certified the signer, in PEM')
     .option('--out <folder>', 'save its files there')
     .action(verify),
 ];
 
 export async function verify(
   path: string,
-  options: JsonOption & { key?: string; signer?: string; out?: string },
+  options: JsonOption & { key?: string; signer?: string; trust?: string; out?: string },
 ): Promise<void> {
   const expected = options.signer
     ? readAs(options.signer, 'certificate', (pem) => new X509Certificate(pem))
     : undefined;
-  const files = statSync(path, { throwIfNoEntry: false })?.isDirectory()
-    ? filesIn(path)
-    : await opened(readGivenFile(path), options.key);
+  const trust = trustIn(options.trust);
+  const given = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? undefined : readGivenFile(path);
+  if (given && beginsLikeXml(given))
+    return (await import('./verify-message.js')).verifyMessage(
+      given,
+      trustIn(options.signer) ?? trust,
+      options,
+    );
+  const files = given ? await opened(given, options.key) : filesIn(path);
   if (files.length === 0) throw new PoststelleError(`${path} holds no file, so it is no container`);
   if (options.out) save(files, options.out);
 
@@ -44,7 +56,9 @@ export async function verify(
     fingerprint: certificate.fingerprint256,
   };
   const isExpected = !expected || expected.fingerprint256 === signer?.fingerprint;
-  const validState = isExpected ? 'valid' : 'by another signer';
+  const isCertified =
+    !trust || (signature && isTrusted(signature.certificate, signature.chain, trust, new Date()));
+  const validState = !isExpected ? 'by another signer' : isCertified ? 'valid' : 'untrusted';
   const state = !signature ? 'none' : signature.isValid ? validState : 'invalid';
   // Under a broken signature, a digest that fits proves nothing.
   const judged = parts.map((part) =>
@@ -55,8 +69,10 @@ export async function verify(
   report(options, { signature: state, signer, parts: judged }, [
     ...columns(judged.map((part) => [part.state, part.fileName, remarkOn(part)])),
     `Signature: ${state}${signer ? `; ${signer.subject}, SHA-256 ${signer.fingerprint}` : ''}`,
-    ...(signer && !expected
-      ? ['Whether that certificate is genuine was not checked: --signer compares it with one that you trust.']
+    ...(signer && !expected && !trust
+      ? [
+          'Whether that certificate is genuine was not checked: --signer compares it with one that you trust, and --trust looks for a chain.',
+        ]
       : []),
   ]);
   if (state !== 'valid' || judged.some((part) => part.state !== 'intact')) process.exitCode = 1;
@@ -75,6 +91,14 @@ function readAs<T>(file: string, what: string, read: (pem: Buffer) => T): T {
   } catch (cause) {
     throw new PoststelleError(`${file} is no ${what} that can be read: ${messageOf(cause)}`, { cause });
   }
+}
+
+function trustIn(file: string | undefined): Trust | undefined {
+  if (!file) return undefined;
+  const anchors = readAs(file, 'certificate', (pem) =>
+    pem.includes('-----BEGIN') ? certificatesIn(String(pem)) : [new X509Certificate(pem)],
+  );
+  return { anchors, names: [] };
 }
 
 function privateKeyIn(file: string | undefined): KeyObject {

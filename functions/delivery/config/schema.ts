@@ -14,6 +14,7 @@ import {
   webAclArn,
 } from '../../shared/config/fields.js';
 import { seal } from './seal.js';
+import { serverSettings, wayOutSettings } from './servers.js';
 
 const identifier = z.string().regex(/^\w[\w.-]{0,59}$/, 'must be 1 to 60 letters, digits, "_", "-" or "."');
 const text = z.string().min(1);
@@ -129,6 +130,7 @@ export const profile = z.strictObject({
     })
     .refine(({ soap, mail }) => soap || mail.length > 0, 'needs "soap" or "mail"')
     .describe('Where its notifications go. It needs one of the two ways, and may have both.'),
+  ...wayOutSettings,
   account: accountName.optional().describe('Its SFTP account. Default: its name.'),
   controlFile,
   silentAfterDays: silentAfterDays(14),
@@ -155,7 +157,7 @@ export const deliverySchema = z.strictObject({
     .int()
     .min(14)
     .default(30)
-    .describe('How long answers, notifications and refused drops are kept.'),
+    .describe('How long answers, notifications, proofs and refused drops are kept.'),
   container: z
     .enum(['mime', 'xml'])
     .default('mime')
@@ -203,16 +205,18 @@ export const deliverySchema = z.strictObject({
     .max(1000)
     .default(10)
     .describe('How many requests are signed and handed over at once, at most.'),
-  zustellkopf: service.describe(
-    'The service that knows at which delivery servers a recipient is registered.',
-  ),
+  zustellkopf: service
+    .optional()
+    .describe(
+      'The service that knows at which delivery servers a recipient is registered. Needed for ZUSEMSG 1.4.1.',
+    ),
   szr: szr.optional().describe("The Stammzahlenregister. Needed for requests with another sector's bPK."),
   moaSs: service.optional().describe('The signature service. Needed for key groups with `by: moa-ss`.'),
   timeStamping: service
     .optional()
     .describe('A time-stamp authority by RFC 3161. With it, each seal has level B-T.'),
-  servers: someOf(identifier, service, 'delivery server').describe(
-    'The delivery servers, by the names that the Zustellkopf gives.',
+  servers: someOf(identifier, service.extend(serverSettings), 'delivery server').describe(
+    'The delivery servers and providers. Those with ZUSEMSG 1.4.1 go by the names that the Zustellkopf gives.',
   ),
   preferredServers: z
     .array(identifier)
@@ -237,6 +241,7 @@ export const deliverySchema = z.strictObject({
 
 export type DeliveryConfig = z.output<typeof deliverySchema>;
 export type Profile = DeliveryConfig['profiles'][number];
+export type Server = DeliveryConfig['servers'][number];
 export type KeyGroup = DeliveryConfig['keyGroups'][number];
 export type XmlProfile = DeliveryConfig['xmlProfiles'][number];
 export type Szr = NonNullable<DeliveryConfig['szr']>;

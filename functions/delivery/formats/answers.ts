@@ -1,6 +1,6 @@
 // Spec 2.2.2: what we tell the application, as wsdl/delivery.wsdl describes it.
 
-import type { Delivery } from '../model.js';
+import type { Delivery, Service, SignatureState } from '../model.js';
 import { type Markup, optional, xml } from './markup.js';
 
 export const OUR_NAMESPACE = 'urn:poststelle:delivery:1';
@@ -35,17 +35,31 @@ export function deliveryStatement(of: Ids, statement: Statement): Markup {
   return xml`<DeliveryStatement>${ids(of)}${statementFields(statement)}</DeliveryStatement>`;
 }
 
+function serviceFields({ outcome, servedOn, basis }: Service): Markup {
+  return xml`<Service><Result>${outcome}</Result>${optional('ServedOn', servedOn)}${optional('Basis', basis)}</Service>`;
+}
+
 /** `original` is the server's own signed message, byte for byte. */
-export function proofOfDelivery(of: Ids, statement: Statement, outcome: string, original: Buffer): Markup {
+export function proofOfDelivery(
+  of: Ids,
+  statement: Statement,
+  {
+    outcome,
+    service,
+    signature,
+  }: { outcome: string; service: Service | undefined; signature: SignatureState },
+  original: Buffer,
+): Markup {
   return xml`<ProofOfDelivery>
     ${ids(of)}${statementFields(statement)}
     <Outcome>${outcome}</Outcome><Original>${original.toString('base64')}</Original>
+    <SignatureCheck>${signature}</SignatureCheck>${service && serviceFields(service)}
   </ProofOfDelivery>`;
 }
 
-export function status(of: Ids, state: string, { statement, failure }: Delivery['data']): Markup {
+export function status(of: Ids, state: string, { statement, failure, service }: Delivery['data']): Markup {
   return xml`<Status>
     ${ids(of)}<State>${state}</State>${statement && statementFields(statement)}
-    ${optional('Code', failure?.code)}${optional('Text', failure?.text)}
+    ${optional('Code', failure?.code)}${optional('Text', failure?.text)}${service && serviceFields(service)}
   </Status>`;
 }

@@ -5,7 +5,7 @@ import { excerpt } from '../../shared/text.js';
 import { REFUSALS } from '../phrases/refusals.js';
 import { Refusal } from './errors.js';
 import { type Markup, optional, xml } from './markup.js';
-import { child, children, textAt } from './xml.js';
+import { child, children, type Element, textAt } from './xml.js';
 
 export const PERSON_DATA = 'http://reference.e-government.gv.at/namespace/persondata/20020228#';
 
@@ -54,7 +54,7 @@ export function nameAndTown({ givenName, familyName, fullName, postal: [address]
 }
 
 /** `where` is the path of `parent`, for the message. */
-export function required(parent: XmlElement | undefined, path: string, where: string): string {
+export function required(parent: Element | undefined, path: string, where: string): string {
   const value = textAt(parent, path);
   if (value) return value;
   throw new Refusal('field', REFUSALS.missing({ where, field: path.replace(/\|\w+/g, '') }));

@@ -16,7 +16,8 @@ import {
 import { canonical, child, children, elements, textAt } from './xml.js';
 
 export interface SignedDocument {
-  signature: { isValid: boolean; certificate: X509Certificate };
+  /** `chain` has all certificates that the signature brings. */
+  signature: { isValid: boolean; certificate: X509Certificate; chain: X509Certificate[] };
   toFiles: Reference[];
   /** References into the document itself, each with the input of its remaining transforms if its target exists. */
   toItself: (Reference & { bytes?: Buffer; hasFilter: boolean })[];
@@ -95,7 +96,7 @@ function judgeValue(
   const certificate = valid ?? candidates[0];
   if (!certificate)
     throw new Refusal('signature', "the signature brings no certificate, so the signer's is needed");
-  return { isValid: valid !== undefined, certificate };
+  return { isValid: valid !== undefined, certificate, chain: brought };
 }
 
 function certificateOf(der: Buffer): X509Certificate {

@@ -1,5 +1,5 @@
 // ZUSEMSG 1.4.1, the delivery servers' interface.
-import type { XmlElement } from 'libxml2-wasm';
+
 import { excerpt } from '../../shared/text.js';
 import type { Profile } from '../config/schema.js';
 import { REFUSALS } from '../phrases/refusals.js';
@@ -15,6 +15,7 @@ import {
   writePerson,
   writePostalAddress,
 } from './person.js';
+import { alertsIn, outcomeOfError, type Report, timeAt } from './report.js';
 import { envelope, readFault, type Wire } from './soap.js';
 import { child, children, type Element, textAt } from './xml.js';
 
@@ -57,56 +58,64 @@ export function handOverRequest(consignment: Consignment): Wire {
   return withAttachments(envelope(request), [{ id: 'container', ...container }]);
 }
 
-function refusalIn(info: Element | undefined): Refusal {
-  const code = textAt(info, 'Code')?.replace(/\D/g, '').slice(0, 10);
-  return new Refusal('handOver', REFUSALS.serverRefuses({ code: String(code) }), textAt(info, 'Text'));
+const errorCodeIn = (result: Element | undefined): string | undefined =>
+  textAt(result, 'ErrorInfo/Code')?.replace(/\D/g, '').slice(0, 10);
+
+/** A fault that blames us ends the delivery. Any other may go away. */
+export function throwIfFault(answer: Element): void {
+  const { code, text } = readFault(answer) ?? {};
+  if (code === undefined) return;
+  if (/^(Client|Sender)/.test(code)) throw new Refusal('handOver', REFUSALS.serverRefusesMessage, text);
+  throw new Unreachable(REFUSALS.serverUndecided({ code: code && ` (${code})` }));
 }
 
 /** Reads the answer to a hand-over, and returns the server's ID for the delivery. */
 export function readHandOver(answer: Element): string {
   const serverId = textAt(answer, 'Success|PartialSuccess|DeliveryConfirmation/ZSDeliveryID');
   if (serverId) return excerpt(serverId, 255);
-  const error = child(answer, 'Error/ErrorInfo');
-  if (error) throw refusalIn(error);
-  const { code = '', text } = readFault(answer) ?? {};
-  if (/^(Client|Sender)/.test(code)) throw new Refusal('handOver', REFUSALS.serverRefusesMessage, text);
-  throw new Unreachable(REFUSALS.serverUndecided({ code: code && ` (${code})` }));
+  const error = child(answer, 'Error');
+  if (child(error, 'ErrorInfo'))
+    throw new Refusal(
+      'handOver',
+      REFUSALS.serverRefuses({ code: String(errorCodeIn(error)) }),
+      textAt(error, 'ErrorInfo/Text'),
+    );
+  throwIfFault(answer);
+  throw new Unreachable(REFUSALS.serverUndecided({ code: '' }));
 }
 
-/**
- * What a server sends later. `confirmed`: it has the document, but the recipient has not fetched it yet.
- * A `Refusal`: it has looked again, and will not deliver it after all.
- */
-export interface Proof {
-  /** The name of the message, which its acknowledgement repeats. */
-  name: string;
-  outcome: 'delivered' | 'undelivered' | 'confirmed' | Refusal;
-  appId: string;
-  id: string | undefined;
-  serverId: string;
-  at: string | undefined;
-}
-
-export function readProof(message: XmlElement): Proof {
+/** Reads a DeliveryRequestStatus, which says whether the server has the document, or a DeliveryNotification, which is its proof. */
+export function readZuse1(message: Element): Report {
   const { name } = message;
   const [result] = children(message, 'Success', 'PartialSuccess', 'DeliveryConfirmation', 'Error');
-  if (!result || !['DeliveryNotification', 'DeliveryRequestStatus'].includes(name))
-    throw new Refusal('field', 'this address takes a DeliveryNotification or a DeliveryRequestStatus');
+  if (!result) throw new Refusal('field', REFUSALS.missing({ where: name, field: 'Success' }));
   const where = `${name}/${result.name}`;
-  const isError = result.name === 'Error';
-  const isNotification = name === 'DeliveryNotification';
-  const failure = isNotification ? 'undelivered' : refusalIn(child(result, 'ErrorInfo'));
-  const at = textAt(result, 'ConfirmationTimestamp|DeliveryTimestamp');
+  const [at, alerts, text] = [
+    timeAt(result, 'ConfirmationTimestamp|DeliveryTimestamp'),
+    alertsIn(result),
+    textAt(result, 'ErrorInfo/Text'),
+  ];
+  const [ofSuccess, ofError] =
+    name === 'DeliveryNotification'
+      ? ([
+          'received',
+          outcomeOfError(alerts, at, text) === 'unclaimed' ? 'unclaimed' : 'undeliverable',
+        ] as const)
+      : (['pending', 'failed'] as const);
   return {
+    protocol: 'zusemsg-1.4.1',
     name,
-    outcome: isError ? failure : isNotification ? 'delivered' : 'confirmed',
+    outcome: result.name === 'Error' ? ofError : ofSuccess,
     appId: required(result, 'AppDeliveryID', where),
     id: textAt(result, 'MZSDeliveryID'),
     serverId: excerpt(required(result, 'ZSDeliveryID', where), 255),
-    at: at && /^\d{4}-\d\d-\d\dT[\d:.+Z-]{8,30}$/.test(at) ? at : undefined,
+    code: errorCodeIn(result),
+    text,
+    at,
+    alerts,
   };
 }
 
-export function acknowledgement({ name, appId, serverId }: Proof): Markup {
+export function acknowledgeZuse1({ name, appId, serverId }: Report): Markup {
   return xml`<${name}ACK xmlns="${ZUSE}"><AppDeliveryID>${appId}</AppDeliveryID><ZSDeliveryID>${serverId}</ZSDeliveryID></${name}ACK>`;
 }

@@ -9,11 +9,12 @@ import {
 } from '../../shared/operations/evidence-files.js';
 import type { ExchangeOperations } from '../../shared/operations/exchange-operations.js';
 import type { Services } from '../../shared/work/services.js';
-import { callbacks, deliveries } from '../model.js';
+import { callbacks, deliveries, proofs } from '../model.js';
 import { cancel, retry } from '../steps/orders.js';
 import { recoverDeliveries } from '../steps/recover.js';
 import { containerKey, keyIn } from '../steps/stored-request.js';
 import { deliveryExplained } from './explain.js';
+import { proofActions, waitingActions } from './proof-actions.js';
 import { terms } from './terms.js';
 
 import '../phrases/index.js';
@@ -44,10 +45,12 @@ const PLANS = {
 export const deliveryOperations: ExchangeOperations = {
   ...deliveryExplained,
   terms,
-  recovery: { folders: ['requests', 'records', 'callbacks'], recover: recoverDeliveries },
+  recovery: { folders: ['requests', 'records', 'callbacks', 'proofs'], recover: recoverDeliveries },
 
   actions(services, item) {
-    if (item.list !== 'stalled') return [];
+    if (item.kind === proofs.name) return proofActions(services, proofs.parse(item));
+    if (item.list !== 'stalled')
+      return item.kind === deliveries.name ? waitingActions(services, deliveries.parse(item)) : [];
     const plans = item.kind === deliveries.name ? PLANS.delivery : PLANS.callback;
     return [
       { verb: 'retry', plan: plans.retry, run: (reason) => retry(services, item, reason) },
@@ -66,6 +69,24 @@ async function deliveryEvidenceFiles(services: Services, item: Item): Promise<Ev
         way: 'out',
         name: `${item.id}.xml`,
         about,
+      }),
+    ];
+  }
+  if (item.kind === proofs.name) {
+    const { key, sha256 } = proofs.parse(item).data;
+    const about =
+      item.state === 'believed'
+        ? localized("The delivery server's message", 'Die Meldung des Zustelldienstes')
+        : localized(
+            'A message in doubt, which has decided nothing',
+            'Eine zweifelhafte Meldung, die nichts entschieden hat',
+          );
+    return [
+      await storedEvidence(services, key, {
+        way: 'in',
+        name: `${item.id}.xml`,
+        about,
+        hash: `SHA-256 ${sha256}`,
       }),
     ];
   }
@@ -90,7 +111,7 @@ async function deliveryEvidenceFiles(services: Services, item: Item): Promise<Ev
     ),
     hash: `SHA-256 ${one.data.digest}`,
   };
-  const sent = await messagesAbout(services, item.id, [notices.name, callbacks.name]);
+  const sent = await messagesAbout(services, item.id, [proofs.name, notices.name, callbacks.name]);
   const messages = await Promise.all(sent.map((each) => deliveryEvidenceFiles(services, each)));
   return [...(files.length > 0 ? files : [gone]), ...messages.flat()];
 }

@@ -1,4 +1,4 @@
-import { definePhrases } from '../../shared/phrases/phrase.js';
+import { definePhrases, type Text } from '../../shared/phrases/phrase.js';
 
 /** What timelines say, and why an item waits. */
 export const EVENTS = definePhrases('delivery.event', {
@@ -37,9 +37,53 @@ export const EVENTS = definePhrases('delivery.event', {
     '{signature}, {encryption}; SHA-256 of the documents: {documents}; of the container: {container}',
     '{signature}, {encryption}; SHA-256 der Dokumente: {documents}; des Containers: {container}',
   ],
+  onPaper: ['{quality} on paper', '{quality} auf Papier'],
+  packed: [
+    '{signature}; SHA-256 of the documents as they came: {given}; as they go out: {documents}; of the message: {message}',
+    '{signature}; SHA-256 der Dokumente, wie sie kamen: {given}; wie sie hinausgehen: {documents}; der Nachricht: {message}',
+  ],
+  withCode: ['{reported}: {code}', '{reported}: {code}'],
+  decidesNothing: ['{id} decides nothing: {why}', '{id} entscheidet nichts: {why}'],
+  overdue: [
+    'no final answer has come by {at:date}',
+    'bis {at:date} ist keine abschließende Antwort gekommen',
+  ],
   handedOver: [
     'to {server}, which has it as {serverId}',
     'an den Zustelldienst {server}, dort geführt als {serverId}',
   ],
   reported: ['says {server}, as of {at:date}', 'laut Zustelldienst {server}, Stand {at:date}'],
 });
+
+/** Why a delivery server's message is not believed. */
+const DOUBTS = definePhrases('delivery.doubt', {
+  invalid: [
+    'its signature is broken, or does not cover all of it',
+    'die Signatur ist ungültig oder deckt nicht die ganze Meldung',
+  ],
+  untrusted: [
+    "its signer's certificate is not valid, or not among those of proofTrust and proofSigners",
+    'das Zertifikat des Signators ist nicht gültig oder nicht durch proofTrust und proofSigners gedeckt',
+  ],
+  unsigned: ['it is not signed', 'die Meldung ist nicht signiert'],
+  'unknown-code': ['its code "{code}" is not known here', 'der Code „{code}“ ist hier unbekannt'],
+  'unknown-id': [
+    'the provider does not know the delivery (code {code})',
+    'der Dienstleister kennt die Zustellung nicht (Code {code})',
+  ],
+  'no-proof': [
+    'the service could not make its proof (code {code})',
+    'der Dienst konnte den Nachweis nicht erstellen (Code {code})',
+  ],
+});
+
+export function doubtText({
+  doubt,
+  code = '',
+}: {
+  doubt?: keyof typeof DOUBTS | undefined;
+  code?: string | undefined;
+}): Text {
+  const phrase = doubt ? DOUBTS[doubt] : '';
+  return typeof phrase === 'function' ? phrase({ code }) : phrase;
+}

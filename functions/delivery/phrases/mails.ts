@@ -14,6 +14,18 @@ export const MAILS = definePhrases('delivery.mail', {
     '{subject}\nMZSDeliveryID: {id}\n\nNäheres steht in der Beilage.\n',
   ],
 
+  // To the operator
+  doubtfulSubject: ['A message on {about} is in doubt', 'Eine Meldung zu {about} ist zweifelhaft'],
+  doubtful: [
+    'A message from {server} is kept, and decides nothing: {why}.\n\nDetails, and what you can do: poststelle show {id}\n',
+    'Eine Meldung von {server} wird aufbewahrt, entscheidet aber nichts: {why}.\n\nNäheres, und was Sie tun können: poststelle show {id}\n',
+  ],
+  overdueSubject: ['{id} has no final answer', '{id} ist ohne abschließende Antwort'],
+  overdue: [
+    '{server} should have said by {at:date} what has become of this delivery. Ask there.\n\nDetails: poststelle show {id}\n',
+    '{server} hätte bis {at:date} mitteilen sollen, was aus dieser Zustellung geworden ist. Fragen Sie dort nach.\n\nNäheres: poststelle show {id}\n',
+  ],
+
   // Outages
   stalledSubject: ['{id} waits for you', '{id} wartet auf Sie'],
   stalled: [

@@ -203,6 +203,51 @@ export const REFUSALS = definePhrases('delivery.refusal', {
   theSzr: ['the SZR', 'das Stammzahlenregister'],
   theZustellkopf: ['the Zustellkopf', 'der Zustellkopf'],
   httpStatus: ['{whom} answered with HTTP {status}', '{whom} hat mit HTTP {status} geantwortet'],
+  serviceReadsIt: [
+    'RequiresEncryption is true, but this way out cannot encrypt for the recipient; send false, or have the operator set tlsSuffices for the profile',
+    'RequiresEncryption ist true, auf diesem Weg kann aber nicht für den Empfänger verschlüsselt werden; bitte false senden oder für das Profil tlsSuffices setzen lassen',
+  ],
+  receiverTooLong: [
+    'a field of Receiver is past the limit of {most} characters',
+    'ein Feld von Receiver überschreitet die Grenze von {most} Zeichen',
+  ],
+  shortFileName: [
+    'ZUSEMSG 2 needs a FileName of at least 5 characters',
+    'ZUSEMSG 2 verlangt einen FileName mit mindestens 5 Zeichen',
+  ],
+  tooBigForZuse2: [
+    "the documents are past ZUSEMSG 2's limit of 10 MB for a message, which is about 7.4 MB before base64",
+    'die Dokumente überschreiten die Grenze von ZUSEMSG 2: 10 MB je Nachricht, also etwa 7,4 MB vor Base64',
+  ],
+  countryCode: [
+    'Receiver/PostalAddress/CountryCode must be two letters, such as AT',
+    'Receiver/PostalAddress/CountryCode muss aus zwei Buchstaben bestehen, etwa AT',
+  ],
+  noPostalAddress: [
+    'the recipient cannot be reached electronically, and paper needs a name and a PostalAddress',
+    'der Empfänger ist elektronisch nicht erreichbar, und für Papier sind Name und PostalAddress nötig',
+  ],
+  notPrintable: [
+    'the recipient cannot be reached electronically, and only PDF is printed, not {type}',
+    'der Empfänger ist elektronisch nicht erreichbar, und gedruckt wird nur PDF, nicht {type}',
+  ],
+  addressingRefused: [
+    'the provider refuses the pre-addressing with code {code}',
+    'der Dienstleister lehnt die Voradressierung mit dem Code {code} ab',
+  ],
+  noServiceMessage: [
+    '{name} is no status or proof of a delivery service',
+    '{name} ist weder Status noch Nachweis eines Zustelldienstes',
+  ],
+  answerOfAnother: [
+    "the server's answer is about another delivery",
+    'die Antwort des Zustelldienstes betrifft eine andere Zustellung',
+  ],
+  answerInDoubt: [
+    "the server's answer is in doubt, and waits on the list of such proofs",
+    'die Antwort des Zustelldienstes ist zweifelhaft und steht auf der Liste solcher Nachweise',
+  ],
+  notWaiting: ['{id} waits for no answer', '{id} wartet auf keine Antwort'],
   zustellkopfUnreadable: [
     "the Zustellkopf's answer cannot be read",
     'die Antwort des Zustellkopfs ist nicht lesbar',

@@ -6,7 +6,7 @@ import { ownConvention } from '../../shared/drops/own-control.js';
 import { ConfigError } from '../../shared/errors.js';
 import { SMOKE_FOLDERS, SMOKE_MAIL, SMOKE_PARTNER, smokeInbox } from '../../shared/smoke.js';
 import { deliveryFolders } from '../config/folders.js';
-import { type DeliveryConfig, type Profile, profile } from '../config/schema.js';
+import { type DeliveryConfig, type Profile, profile, type Server } from '../config/schema.js';
 
 export function deliveryOf({ delivery }: Config): DeliveryConfig {
   if (!delivery) throw new ConfigError('the config has no section "delivery"');
@@ -17,6 +17,10 @@ export function profileNamed(config: Config, name: string): Profile {
   return name === SMOKE_PARTNER
     ? smokeProfile(config)
     : oneNamed(deliveryOf(config).profiles, name, 'sender profile');
+}
+
+export function serverNamed(config: Config, name: string): Server {
+  return oneNamed(deliveryOf(config).servers, name, 'delivery server');
 }
 
 /** The sender of `poststelle smoke`. It may not sign through MOA-SS, which would see its documents. */

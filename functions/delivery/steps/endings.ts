@@ -7,21 +7,35 @@ import { commitAndWake, type Services } from '../../shared/work/services.js';
 import { deliveryStatement, error } from '../formats/answers.js';
 import type { Refusal } from '../formats/errors.js';
 import type { Markup } from '../formats/markup.js';
-import { type Delivery, deliveries, FRESH } from '../model.js';
+import { type Delivery, deliveries, FRESH, NOT_WAITING } from '../model.js';
 import { EVENTS } from '../phrases/events.js';
+import { serverNamed } from '../rules/settings.js';
+import { answerDeadline, nextLook } from '../rules/waiting.js';
 import { notify } from './notify.js';
 import { folderOf, recordPrefix } from './stored-request.js';
 
 const ENDED = { ...FRESH, recipient: undefined };
 
 /** Commits a delivery's last change together with its notification, and the deletion of its documents. */
-async function end(services: Services, before: Delivery, change: Change, content: Markup): Promise<void> {
+async function end(
+  services: Services,
+  before: Delivery,
+  change: Change,
+  content: Markup,
+  also: Change[] = [],
+): Promise<void> {
   const { id, state } = change.item;
   // A delivery that fails after its hand-over has its record, and has had its documents deleted.
-  const isFirstEnd = before.state !== 'handed-over';
+  const isFirstEnd = !before.data.statement;
   if (isFirstEnd) await writeRecord(services, `${recordPrefix(id)}${state}.json`, change.item);
   const notifications = await notify(services, before, state, content);
-  await commitAndWake(services, change, ...notifications, ...(isFirstEnd ? expiriesOf(services, id) : []));
+  await commitAndWake(
+    services,
+    change,
+    ...notifications,
+    ...(isFirstEnd ? expiriesOf(services, id) : []),
+    ...also,
+  );
 }
 
 /** An ended delivery's documents are deleted at once, and its record after the retention. */
@@ -36,21 +50,35 @@ export function endHandedOver(services: Services, delivery: Delivery, serverId: 
   const { id, data } = delivery;
   const statement = { server: data.server, at: services.now().toISOString(), serverId };
   const events = [{ event: 'handed over', detail: EVENTS.handedOver({ server: data.server, serverId }) }];
-  const next = { data: { ...ENDED, statement }, keys: [serverId], events };
-  const change = deliveries.advance(delivery, { ...next, state: 'handed-over', dueAt: null });
+  const server = data.protocol && serverNamed(services.config, data.server);
+  const answerBy = server && answerDeadline(data, server, services.now())?.toISOString();
+  const next = { ...data, ...ENDED, statement, answerBy };
+  const dueAt = server ? nextLook(next, server, services.now()) : null;
+  const change = deliveries.advance(delivery, {
+    state: 'handed-over',
+    data: next,
+    keys: [serverId],
+    events,
+    dueAt,
+  });
   return end(services, delivery, change, deliveryStatement({ id, appId: data.appId }, statement));
 }
 
-export async function endFailed(services: Services, delivery: Delivery, refusal: Refusal): Promise<void> {
+export async function endFailed(
+  services: Services,
+  delivery: Delivery,
+  refusal: Refusal,
+  also: Change[] = [],
+): Promise<void> {
   const { id, data } = delivery;
   const failure = { code: refusal.code, text: refusal.message };
   const events = [{ event: 'failed', detail: EVENTS.error({ code: refusal.code, why: refusal.wording }) }];
   const change = deliveries.advance(delivery, {
     state: 'failed',
-    data: { ...ENDED, failure },
+    data: { ...ENDED, ...NOT_WAITING, failure },
     events,
     dueAt: null,
   });
-  await end(services, delivery, change, error({ id, appId: data.appId }, refusal));
+  await end(services, delivery, change, error({ id, appId: data.appId }, refusal), also);
   services.log.info('delivery failed', { id, code: failure.code });
 }

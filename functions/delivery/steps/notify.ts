@@ -55,7 +55,10 @@ export async function notify(
     );
   }
   if (mail.length > 0) {
-    const subject = MAILS.notificationSubject({ appId: data.appId, topic: TOPICS[topic] ?? topic });
+    const subject = MAILS.notificationSubject({
+      appId: data.appId,
+      topic: TOPICS[topic.replace(/-[\da-f]{12}$/, '')] ?? topic,
+    });
     const text = MAILS.notification({ subject, id: about });
     const attachment = { name: 'DeliveryNotification.xml', base64: asFile(notification).toString('base64') };
     const to = byMail(services, mail);

@@ -20,6 +20,7 @@ export async function recoverDeliveries(services: Services, traces: Traces): Pro
   await pMap(unknownOnes(traces.in('requests')), (trace) => recoverOpen(services, trace), AT_ONCE);
   for (const trace of unknownOnes([...traces.in('callbacks'), ...traces.in('notices')]))
     await recoverNotification(services, trace);
+  for (const trace of unknownOnes(traces.in('proofs'))) await recoverProof(services, trace);
 }
 
 function keysOf(record: ItemRecord): string[] {
@@ -33,7 +34,11 @@ async function recoverEnded(services: Services, { owner: id, files }: Trace): Pr
   const file = files.find(({ key }) => key.endsWith('.handed-over.json')) ?? files[0];
   if (!file || (known && !OPEN.includes(known.state))) return;
   const record = await readRecord(services, file.key);
-  const change = await recover(services, deliveries, record, { keys: keysOf(record), dueAt: null });
+  const isAwaited = deliveries.parse({ ...record, version: 0 }).data.answerBy !== undefined;
+  const change = await recover(services, deliveries, record, {
+    keys: keysOf(record),
+    dueAt: isAwaited ? services.now() : null,
+  });
   await services.ledger.commit(change, ...expiriesOf(services, id));
 }
 
@@ -69,6 +74,15 @@ async function recoverNotification(services: Services, { owner, files }: Trace):
     await ledger.commit(
       callbacks.create(owner, { state: 'waiting', data, keys: [about], events: [RECOVERED] }),
     );
+}
+
+/** A proof is taken again from its file. Its notification has been entered before, and so does not go out twice. */
+async function recoverProof(services: Services, { owner, files }: Trace): Promise<void> {
+  const [, about = ''] = /^proof-(MZS-\w+-\d+)-/.exec(owner) ?? [];
+  const { readKeptMessage, takeMessage } = await import('./take-message.js');
+  const key = files.at(-1)?.key;
+  if (key && (await services.ledger.get(about)))
+    await takeMessage(services, about, await readKeptMessage(services, key));
 }
 
 function laterState({ state }: Delivery, topic: string | undefined): Delivery['state'] | undefined {

@@ -6,6 +6,7 @@ import type { Text } from '../../shared/phrases/phrase.js';
 import { mimeContainer, xmlContainer } from '../formats/container.js';
 import { coverSheet } from '../formats/cover-sheet.js';
 import { encrypt } from '../formats/smime.js';
+import type { Mailbox } from '../formats/zustellkopf.js';
 import type { Delivery } from '../model.js';
 import { EVENTS } from '../phrases/events.js';
 import { deliveryOf, profileNamed } from '../rules/settings.js';
@@ -20,7 +21,7 @@ import { containerKey, type StoredRequest } from './stored-request.js';
 export async function seal(
   services: DeliveryServices,
   delivery: Delivery,
-  request: StoredRequest,
+  request: StoredRequest & { mailbox: Mailbox },
 ): Promise<Text> {
   const { config, privateBucket } = services;
   const { container: format, cipher } = deliveryOf(config);

@@ -41,6 +41,9 @@ export interface DeliveryServices extends IntakeServices {
   proofUrl: string;
 }
 
+/** The HTTP statuses under which SOAP answers, with a message or a fault. */
+export const SOAP_STATUSES = [200, 202, 400, 500];
+
 /**
  * Posts a SOAP message, and has `read` read the answer. An answer that is no XML, such as a proxy's error page, counts
  * as none. libxml2 parses an answer that has a signature or attachments, and fast-xml-parser any other.
@@ -53,7 +56,7 @@ export async function callSoap<T>(
 ): Promise<T> {
   const answer = await services.post(service, call);
   const unusable = new Unreachable(REFUSALS.noSoapAnswer({ whom: call.whom, status: answer.status }));
-  if (![200, 202, 400, 500].includes(answer.status)) throw unusable;
+  if (!SOAP_STATUSES.includes(answer.status)) throw unusable;
   let isParsed = false;
   const use = (message: Element): T => {
     isParsed = true;

@@ -4,7 +4,7 @@ import pMap from 'p-map';
 import { z } from 'zod';
 import { itemRecord } from '../../shared/restore/records.js';
 import { AT_ONCE, type Services } from '../../shared/work/services.js';
-import { receiver } from '../formats/person.js';
+import { type Identification, identification, receiver } from '../formats/person.js';
 import { type DeliveryRequest, type File, placement } from '../formats/request.js';
 import { type Mailbox, mailbox } from '../formats/zustellkopf.js';
 import type { Delivery } from '../model.js';
@@ -15,7 +15,8 @@ export const storedRequest = z.object({
   keyGroup: z.string().optional(),
   quality: z.string(),
   receiver,
-  mailbox,
+  mailbox: mailbox.optional(),
+  identification: identification.optional(),
   document: file
     .extend({ resultingMimeType: z.string().optional(), placement, preview: file.optional() })
     .optional(),
@@ -27,6 +28,23 @@ export const storedRequest = z.object({
   record: itemRecord.optional(),
 });
 export type StoredRequest = z.output<typeof storedRequest>;
+
+/** How a request will go out. */
+export interface Route {
+  server: string;
+  /** The quality as the server is told it. */
+  quality: string;
+  isPaper?: boolean;
+  /** What the Zustellkopf knows of the recipient. */
+  mailbox?: Mailbox;
+  /** The bPK or register number by which the server itself looks the recipient up. */
+  identification?: Identification | undefined;
+}
+
+export function mailboxOf({ mailbox }: StoredRequest): Mailbox {
+  if (!mailbox) throw new TypeError('a request for ZUSEMSG 1.4.1 is stored without its mailbox');
+  return mailbox;
+}
 
 export const folderOf = (id: string): string => `delivery/requests/${id}/`;
 
@@ -42,7 +60,7 @@ export async function storeRequest(
   { privateBucket }: Services,
   delivery: Delivery,
   request: DeliveryRequest,
-  chosen: Mailbox,
+  { quality, mailbox, identification }: Route,
 ): Promise<void> {
   const contents = new Map<string, Buffer>();
   const keyed = <Given extends Partial<File>>({ content, ...rest }: Given, name: string) => {
@@ -50,13 +68,14 @@ export async function storeRequest(
     if (content) contents.set(key, content);
     return { ...rest, key };
   };
-  const { keyGroup, quality, document } = request;
+  const { keyGroup, document } = request;
   const stored: Omit<StoredRequest, 'bytes'> = {
     record: itemRecord.parse(delivery),
     keyGroup,
     quality,
     receiver: request.receiver,
-    mailbox: chosen,
+    mailbox,
+    identification,
     document: document && {
       ...keyed(document, 'document'),
       preview: document.preview && keyed(document.preview, 'preview'),
@@ -79,4 +98,6 @@ export async function withContent<Stored extends { key: string }>(
   return { ...stored, content: await buffer(privateBucket.read(stored.key)) };
 }
 
-export const containerKey = (delivery: Delivery): string => keyIn(delivery, 'container.eml');
+/** What is handed over: a container with ZUSEMSG 1.4.1, and else the whole message. */
+export const containerKey = (delivery: Delivery): string =>
+  keyIn(delivery, delivery.data.protocol ? 'message.xml' : 'container.eml');

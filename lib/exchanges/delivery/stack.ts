@@ -96,17 +96,19 @@ export class DeliveryStack extends ExchangeStack {
   }
 
   private allowAccepting(job: Job): void {
-    const { szr, zustellkopf } = deliveryOf(this.config);
+    const { szr, zustellkopf, servers } = deliveryOf(this.config);
     job.allowLedger('find');
     job.allowPrivate('write', 'requests/');
-    job.allowSecrets(clientSecrets([szr, zustellkopf]));
+    job.allowSecrets(
+      clientSecrets([szr, zustellkopf, ...servers.filter(({ protocol }) => protocol === 'dual')]),
+    );
     job.attachToVpc();
     job.wakes('delivery');
   }
 
   private allowEnding(job: Job): void {
     job.allowLedger('withdraw');
-    job.allowPrivate('write', 'callbacks/', 'records/');
+    job.allowPrivate('write', 'callbacks/', 'records/', 'proofs/');
     job.wakes('callback', 'expiry');
     this.allowNotices(job);
   }
@@ -119,7 +121,7 @@ export class DeliveryStack extends ExchangeStack {
     });
     endpoint.allowSecrets(PASSWORDS);
     endpoint.alarmOnLog('WARN', {
-      symptom: 'cannot reach the SZR or the Zustellkopf',
+      symptom: 'cannot reach the SZR, the Zustellkopf or a provider',
       runbook: 'a-register-is-down',
     });
     endpoint.alarmOnLog('ERROR', { symptom: 'is answering with faults', runbook: 'failing-work' });
@@ -148,7 +150,7 @@ export class DeliveryStack extends ExchangeStack {
       impact: 'Documents that were accepted are not reaching the delivery servers.',
     });
     deliver.allowLedger();
-    deliver.allowPrivate('read', 'requests/');
+    deliver.allowPrivate('read', 'requests/', 'proofs/');
     deliver.allowPrivate('write', 'requests/');
     deliver.allowSecrets([
       ...clientSecrets([settings.moaSs, settings.timeStamping, ...settings.servers]),

@@ -4,8 +4,11 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { unpack } from '../../../functions/delivery/formats/multipart.js';
 import { deliveryServer } from './delivery-server.js';
+import { deliveryService } from './delivery-service.js';
+import { dualProvider } from './dual-provider.js';
 import { moaSs } from './moa-ss.js';
 import { szr, zustellkopf } from './registers.js';
+import { SCHEMAS, validating } from './schemas.js';
 import type { Reply, Setting, StandIn } from './stand-in.js';
 
 const plain = (status: number, text: string): Reply => ({
@@ -19,6 +22,8 @@ const STAND_INS = {
   zustellkopf,
   'moa-ss': moaSs,
   'delivery-server': deliveryServer,
+  'delivery-service': validating(SCHEMAS.zuse2, deliveryService),
+  'dual-provider': validating(SCHEMAS.dual, dualProvider),
   application: (_request, _setting, refuses) => plain(refuses ? 400 : 202, ''),
 } satisfies Record<string, StandIn>;
 

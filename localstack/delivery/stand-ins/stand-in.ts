@@ -8,6 +8,8 @@ export interface Setting {
   /** Files in PEM, which are read when they are needed. */
   recipientCertificate: string;
   signerKey: string;
+  /** The key with which the delivery service signs its statuses and proofs. */
+  serviceKey: string;
 }
 
 export type Reply = Wire & { status?: number };

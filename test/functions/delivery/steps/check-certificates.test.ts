@@ -20,5 +20,6 @@ test.each([
   ).toEqual([
     { name: 'amtssignatur', problem },
     { name: 'szr-client', problem },
+    { name: 'dual-client', problem },
   ]);
 });
