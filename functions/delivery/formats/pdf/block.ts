@@ -9,10 +9,11 @@ import {
   PdfStream,
 } from '@libpdf/core';
 import { drawable, type Fonts } from '../../../shared/fonts.js';
-import { itemsOf, numberArray, valueAt } from '../../../shared/pdf/objects.js';
+import { numberArray } from '../../../shared/pdf/objects.js';
 import { wrap } from '../../../shared/text.js';
 import type { Bildmarke } from './bildmarke.js';
 import { rgb } from './colours.js';
+import { embedSubsets } from './subsets.js';
 
 export interface BlockContent {
   signer: string;
@@ -124,8 +125,7 @@ export function drawBlock(
     content.push(`q ${operands(across, 0, 0, up, ...corner)} cm /Bildmarke Do Q`);
   }
 
-  pdf.fonts.finalize(true);
-  for (const font of Object.values(fonts)) addCidSet(pdf, font);
+  embedSubsets(pdf, fonts);
   const entries = {
     Type: PdfName.of('XObject'),
     Subtype: PdfName.of('Form'),
@@ -146,15 +146,4 @@ function glyphsOf(line: string, font: EmbeddedFont): string {
     .encodeTextToGids(line)
     .map((glyph) => glyph.toString(16).padStart(4, '0'))
     .join('');
-}
-
-/** PDF/A-1 wants a subset font to list its characters, a bit for each, which the PDF library does not do. */
-function addCidSet(pdf: PDF, font: EmbeddedFont): void {
-  const [descendant] = itemsOf(pdf, valueAt(pdf, font.ref, 'DescendantFonts'));
-  const descriptor = valueAt(pdf, descendant, 'FontDescriptor');
-  const used = [0, ...font.getUsedGlyphIds()];
-  const bits = Buffer.alloc((Math.max(...used) >> 3) + 1);
-  for (const cid of used) bits[cid >> 3] = (bits[cid >> 3] ?? 0) | (0x80 >> (cid & 7));
-  if (descriptor instanceof PdfDict)
-    descriptor.set('CIDSet', pdf.register(new PdfStream(new PdfDict(), bits)));
 }

@@ -1,11 +1,20 @@
 // The signature field, which shows the block on its page.
-import { PdfDict, PdfName, PdfNumber, type PdfObject, type PdfRef, PdfStream, PdfString } from '@libpdf/core';
+import {
+  PdfArray,
+  PdfDict,
+  PdfName,
+  PdfNumber,
+  type PdfObject,
+  type PdfRef,
+  PdfStream,
+  PdfString,
+} from '@libpdf/core';
 import { isTrue, numberArray, numberOf, valueAt } from '../../../shared/pdf/objects.js';
 import { NOTE } from './block.js';
 import { rectangleAt } from './free-room.js';
 import type { OpenPdf } from './open.js';
 import type { Place } from './place-block.js';
-import type { Update } from './update.js';
+import type { Held, Update } from './update.js';
 
 const [PRINTED, READ_ONLY, LOCKED] = [4, 64, 128];
 const SIGNED_AND_APPEND_ONLY = 3;
@@ -21,6 +30,7 @@ export function addField(
   const rectangle = rectangleAt(place.sheet, place.top, place.block.height).map((side) =>
     Number(side.toFixed(3)),
   );
+  if (!isSigned) makeAnnotationsIndirect(update, place.page);
   const annotate = (subtype: string, appearance: PdfRef, entries: Record<string, PdfObject>): PdfRef => {
     const annotation = pdf.register(
       PdfDict.of({
@@ -56,6 +66,18 @@ export function addField(
   update.append(form, 'Fields', field);
   const flags = numberOf(valueAt(pdf, form.dict, 'SigFlags')) ?? 0;
   update.set(form, 'SigFlags', PdfNumber.of(flags | SIGNED_AND_APPEND_ONLY));
+}
+
+/** Annotations should be objects of their own. pyHanko lets no later signature onto a page that has others. */
+function makeAnnotationsIndirect(update: Update, page: Held): void {
+  const { pdf } = update;
+  const annotations = valueAt(pdf, page.dict, 'Annots');
+  if (!(annotations instanceof PdfArray)) return;
+  update.set(
+    page,
+    'Annots',
+    new PdfArray([...annotations].map((one) => (one instanceof PdfDict ? pdf.register(one) : one))),
+  );
 }
 
 function blank(): PdfStream {

@@ -6,6 +6,7 @@ import type { UnpackBudget } from '../../../shared/pdf/streams.js';
 import type { Text } from '../../../shared/phrases/phrase.js';
 import { SEAL } from '../../phrases/seal.js';
 import { Refusal } from '../errors.js';
+import './wide-xref.js';
 
 export const cannotSeal = (why: Text): Refusal => new Refusal('signature', why);
 
