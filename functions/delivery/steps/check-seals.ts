@@ -6,6 +6,7 @@ import type { DeliveryConfig, Profile } from '../config/schema.js';
 import { whyNoAmtssignatur } from '../formats/signing-certificate.js';
 import { SEAL } from '../phrases/seal.js';
 import { isSealing, whyCannotSeal } from '../rules/sealing.js';
+import { serverOf } from '../rules/way-out.js';
 
 const warning = (subject: string, why: Text | undefined): Check =>
   checkResult(subject, why && inEnglish(why), 'warning');
@@ -17,21 +18,14 @@ export function checkAttribute(name: string, pem: string): Check {
   );
 }
 
-/** `sealsByDefault` is whether any of the servers speaks a protocol that does. */
-export function checkSeals(
-  { profiles, keyGroups }: DeliveryConfig,
-  sealsByDefault: boolean,
-): (Check | Promise<Check>)[] {
-  return profiles
-    .filter((profile) => isSealing(profile, sealsByDefault))
-    .flatMap((profile) => [
-      // A request may still name a key group that can seal, so this is only a warning.
-      warning(
-        `the seal of the profile ${profile.name}`,
-        whyCannotSeal(profile, undefined, keyGroups, sealsByDefault),
-      ),
-      checkBildmarke(profile),
-    ]);
+export function checkSeals(delivery: DeliveryConfig): (Check | Promise<Check>)[] {
+  return delivery.profiles.flatMap((profile) => {
+    const sealsByDefault = serverOf(profile, delivery) !== undefined;
+    if (!isSealing(profile, sealsByDefault)) return [];
+    // A request may still name a key group that can seal, so this is only a warning.
+    const why = whyCannotSeal(profile, undefined, delivery.keyGroups, sealsByDefault);
+    return [warning(`the seal of the profile ${profile.name}`, why), checkBildmarke(profile)];
+  });
 }
 
 async function checkBildmarke({ name, seal: { bildmarke } }: Profile): Promise<Check> {

@@ -32,7 +32,7 @@ export async function examine(services: DoctorServices): Promise<Check[]> {
     ...certificates
       .filter(({ name, problem }) => !problem && signingSecrets(delivery).includes(name))
       .map(async ({ name }) => checkAttribute(name, await secrets.read(name))),
-    ...checkSeals(delivery, false),
+    ...checkSeals(delivery),
     ...delivery.profiles.map(({ name }) => hasPassword(services, 'sender', name)),
     ...delivery.servers.map(({ name }) => hasPassword(services, 'server', name)),
     ...servicesIn(delivery).map(([path, service]) =>
