@@ -193,9 +193,8 @@ delivery:
       protocol: dual # or zusemsg-2
       url: https://dual.example.org/DDWebServiceProcessor
       clientCertificate: dual-client
-      # proofTrust: |                 # the certificate that signs its proofs; without it, they count unchecked
-      #   -----BEGIN CERTIFICATE-----
-  # timeStamping: { url: "https://tsa.example.org/" }   # with it, seals have level B-T
+      # Add proofTrust, the certificate that signs its proofs. Without it, they count unchecked.
+  timeStamping: { url: "https://tsa.example.org/" } # with it, seals have level B-T
   keyGroups:
     SchluesselgruppenName: { by: kms, secret: amtssignatur } # or by: secret, or by: moa-ss
   profiles:
@@ -209,7 +208,7 @@ delivery:
       server: anbieter
       paper: RSb # for recipients who cannot be reached electronically
       keyGroups: [SchluesselgruppenName] # its PDFs get the Amtssignatur
-      # seal: { verificationUrl: "https://www.example.gv.at/amtssignatur", bildmarke: iVBORw0KGg… }
+      seal: { verificationUrl: "https://www.example.gv.at/amtssignatur" } # add your bildmarke, in base64
       notify: { mail: [bauamt@example.org] }
 
 # Bills that partners pick up, as from Vienna's eC-Server. Partners' accounts need no deploy: see `poststelle billing partner`.

@@ -54,7 +54,7 @@ export const deliveries = new Kind({
     loaded: ['sealed', 'failed'],
     sealed: ['handed-over', 'failed'],
     'handed-over': ['delivered', 'undelivered', 'failed'],
-    undelivered: ['delivered'],
+    undelivered: ['delivered', 'failed'],
     // The data of a paper receipt may follow its scan, and say otherwise.
     delivered: ['undelivered'],
     failed: [],
@@ -80,6 +80,8 @@ export const deliveries = new Kind({
     statement: z.object({ server: z.string(), at: z.string(), serverId: z.string() }).optional(),
     failure: z.object({ code: z.int(), text: z.string() }).optional(),
     service: service.optional(),
+    /** The day on which service is presumed, by an alert or a deposit that a later report may not repeat. */
+    presumedOn: z.iso.date().optional(),
     /** Set for as long as the server's final answer is awaited: by when it should have come. */
     answerBy: z.iso.datetime().optional(),
     isOverdue: z.boolean().optional(),
@@ -107,7 +109,17 @@ export const deliveries = new Kind({
 });
 export type Delivery = ItemOf<typeof deliveries>;
 
-const doubt = z.enum(['invalid', 'untrusted', 'unsigned', 'unknown-code', 'unknown-id', 'no-proof']);
+const doubt = z.enum([
+  'invalid',
+  'untrusted',
+  'unsigned',
+  'unknown-code',
+  'unknown-id',
+  'no-proof',
+  'unreadable',
+  'contradiction',
+  'of-another',
+]);
 export type Doubt = z.output<typeof doubt>;
 
 /** A status or proof of a delivery server, which is kept as it came. One that is `doubtful` decides nothing. */

@@ -50,7 +50,7 @@ async function serviceOf(id) {
   const told = await waitFor('notification', async () =>
     standIns.sent('application').find((one) => one.includes(id) && one.includes('<Service>')),
   );
-  const { service } = await show(id);
+  const { service } = (await show(id)).data;
   expect(['Result', 'ServedOn', 'Basis'].map((name) => field(name, told))).toEqual([
     service.outcome,
     service.servedOn,

@@ -85,8 +85,8 @@ delivery:
   timeStamping: *service
   servers:
     zustelldienst: *service
-    dienst: { <<: *service, protocol: zusemsg-2 }
-    anbieter: { <<: *service, protocol: dual }
+    dienst: { <<: *service, protocol: zusemsg-2, clientCertificate: amt }
+    anbieter: { <<: *service, protocol: dual, clientCertificate: amt }
   keyGroups: { Amt: { secret: amt }, Moa: { by: moa-ss } }
   profiles:
     absender123:

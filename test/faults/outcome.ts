@@ -6,6 +6,7 @@ export const itemsIn = async (storage) => (await storage.rows()).filter(({ sk })
 export const masked = (text) =>
   text
     .replace(/drop-\w{16}/, 'drop-<hash>')
+    .replace(/(proof-MZS-\w+-\d+-)\w{12}/, '$1<hash>')
     .replace(/\d{8}-?\d{6}|\d{4}-\d\d-\d\d/g, '<time>')
     .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\b[a-z\d]{20}\b/g, '<id>')
     .replace(/-(uncorrected|stalled)-\d+/, '-$1');

@@ -151,7 +151,7 @@ test('partners get a policy for S3 where there is no SFTP server', () => {
       one.ManagedPolicyName.split('-partner-').slice(1),
     );
   expect([partnersOf(stages.test), partnersOf(production)]).toEqual([
-    ['bfj', 'carrier', 'printshop', 'bayern', 'hamburg', 'absender123', 'bills-mu', 'bills-wa'],
+    ['bfj', 'carrier', 'printshop', 'bayern', 'hamburg', 'absender123', 'bauamt', 'bills-mu', 'bills-wa'],
     [],
   ]);
 });

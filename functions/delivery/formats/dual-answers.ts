@@ -1,6 +1,7 @@
 // Duale Zustellung 1.0.3: what a provider answers or pushes. Real messages break the schema, so none is validated.
 import type { XmlElement } from 'libxml2-wasm';
 import type { Outcome } from '../model.js';
+import { Refusal } from './errors.js';
 import { asFile } from './markup.js';
 import { fromBase64 } from './multipart.js';
 import { readPaperReceipt } from './paper-receipt.js';
@@ -58,25 +59,57 @@ export function readDual(message: XmlElement, readProof: (proof: Buffer) => Repo
   };
 
   const channel = child(message, 'Result/NotificationChannel');
-  const proof = enclosedProof(child(channel, 'EDeliveryNotification'));
-  if (proof) {
-    const { outcome, at, alerts = [], by, doubt, text } = readProof(proof);
-    return { ...status, outcome, at, alerts, by, doubt, text, isHeldReady: false, enclosed: { proof } };
+  try {
+    const proof = enclosedProof(child(channel, 'EDeliveryNotification'));
+    if (proof) {
+      const { outcome, at, alerts = [], by, doubt, text, fileNumber } = readProof(proof);
+      return {
+        ...status,
+        outcome,
+        at,
+        alerts,
+        by,
+        doubt,
+        text,
+        fileNumber,
+        isHeldReady: false,
+        enclosed: { proof },
+      };
+    }
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { ...status, outcome: 'pending', doubt: 'unreadable', isHeldReady: false };
   }
-  const scanned = child(channel, 'PostalNotification/ScannedData');
-  const receipt = scanned && readPaperReceipt(scanned, code === 'P6');
-  if (receipt)
-    return { ...status, by: 'paper', isHeldReady: false, enclosed: { receipt: scanned.content }, ...receipt };
-  const error = errorIn(message);
-  if (!error || status.doubt === 'unknown-id') return status;
+  return withReceipt(withError(status, errorIn(message)), child(channel, 'PostalNotification/ScannedData'));
+}
+
+function withError(status: Report, error: Element | undefined): Report {
+  // In P4 the provider is still trying, and the error is that of an attempt.
+  if (!error || status.doubt === 'unknown-id' || status.code === 'P4') return status;
   return {
     ...status,
     outcome: status.outcome === 'undeliverable' ? 'undeliverable' : 'failed',
-    code: codeAt(error, 'Code') ?? code,
+    code: codeAt(error, 'Code') ?? status.code,
     text: textAt(error, 'Info'),
     doubt: undefined,
     isHeldReady: false,
   };
+}
+
+/** Nobody signs a paper receipt, so it makes no success of a status that is unknown or says the opposite. */
+function withReceipt(status: Report, scanned: XmlElement | undefined): Report {
+  const receipt = scanned && readPaperReceipt(scanned, status.code === 'P6');
+  if (!receipt) return status;
+  const onPaper: Report = {
+    ...status,
+    by: 'paper',
+    isHeldReady: false,
+    enclosed: { receipt: scanned.content },
+  };
+  const hasEndedBadly = status.outcome !== 'pending';
+  if (status.doubt || (hasEndedBadly && receipt.outcome === 'pending')) return onPaper;
+  if (hasEndedBadly && receipt.outcome === 'received') return { ...onPaper, doubt: 'contradiction' };
+  return { ...onPaper, ...receipt };
 }
 
 function enclosedProof(notification: XmlElement | undefined): Buffer | undefined {

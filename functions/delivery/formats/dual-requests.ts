@@ -18,7 +18,7 @@ type Settings = Server['dual'];
 type Addressee = Pick<Dispatch, 'id' | 'senderProfile' | 'receiver' | 'identification'>;
 
 // The return receipt has no room for a longer file number.
-const LONGEST_FILE_NUMBER_ON_PAPER = 25;
+export const LONGEST_FILE_NUMBER_ON_PAPER = 25;
 
 const writeSenderProfile = (name: string): Markup =>
   xml`<SenderProfile version="1.0">${name}</SenderProfile>`;

@@ -11,6 +11,10 @@ import { messageIn } from './soap.js';
 import { isTrusted, type Trust } from './trust.js';
 import { standalone, withXml } from './xml.js';
 
+// An enveloped signature can be moved without breaking. Within a field, its text would become part of that field's value.
+const MISPLACED_SIGNATURE = `*//dsig:Signature[not(parent::*[local-name() = "Success" or local-name() = "PartialSuccess"
+  or local-name() = "DeliveryConfirmation" or local-name() = "Error"][*[local-name() = "ZSDeliveryID"]])]`;
+
 export interface SignatureCheck {
   state: SignatureState;
   signer?: X509Certificate;
@@ -54,6 +58,7 @@ function intactSignature(
   document: XmlDocument,
   signer: X509Certificate | undefined,
 ): SignedDocument['signature'] | undefined {
+  if (messageIn(document.root).get(MISPLACED_SIGNATURE, { dsig: DSIG })) return undefined;
   const ids = messageIn(document.root)
     .find(HAS_ID)
     .map(({ content }) => content);

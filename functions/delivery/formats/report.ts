@@ -29,10 +29,14 @@ export interface Report {
   /** The service's own words, which may name the recipient. */
   text?: string | undefined;
   /** Why the message cannot settle the delivery as it stands, so that a person must read it. */
-  doubt?: 'unknown-code' | 'unknown-id' | 'no-proof' | undefined;
+  doubt?: 'unknown-code' | 'unknown-id' | 'no-proof' | 'unreadable' | 'contradiction' | undefined;
   /** When it happened, such as the pick-up. */
   at?: Date | undefined;
   alerts?: Alert[];
+  /** When a letter on paper was deposited at the post office. */
+  depositedAt?: Date | undefined;
+  /** The Geschäftszahl. In an enclosed proof, it is all that is ours: the IDs there are the provider's. */
+  fileNumber?: string | undefined;
   by?: 'paper' | 'court' | undefined;
   /** Whether the document now lies in the mailbox, which is its service if no proof was asked for. */
   isHeldReady?: boolean;
@@ -71,16 +75,21 @@ export function alertsIn(result: Element | undefined): Alert[] {
 }
 
 const PICK_UP_PERIOD = 14 * DAY;
-const SAYS_PERIOD_IS_OVER = /frist|nicht (behoben|abgeholt)|not (picked|collected)|expired/i;
+const SAYS_PERIOD_IS_OVER =
+  /abgelaufen|verstrichen|Fristablauf|Ablauf der|(?<!noch )\bnicht\b.*\b(behoben|abgeholt)|not (picked|collected)|expired/is;
 
 /**
  * What a delivery error means. No list of its codes is public, and it has three causes: the pick-up period is over, an
  * alert has failed, or both. A failed alert is healed by a pick-up within the period.
  */
-export function outcomeOfError(alerts: Alert[], at: Date | undefined, text = ''): Outcome {
+export function readDeliveryError(
+  alerts: Alert[],
+  at: Date | undefined,
+  text = '',
+): Pick<Report, 'outcome' | 'doubt'> {
   const [first] = alerts;
-  if (!first || !alerts.some(({ hasFailed }) => hasFailed)) return 'unclaimed';
-  const isOver = (at && +at - +first.at >= PICK_UP_PERIOD) || SAYS_PERIOD_IS_OVER.test(text);
-  if (!isOver) return 'pending';
-  return alerts.every(({ hasFailed }) => hasFailed) ? 'undeliverable' : 'unclaimed';
+  const failed = alerts.filter(({ hasFailed }) => hasFailed).length;
+  const isOver = (at && first && +at - +first.at >= PICK_UP_PERIOD) || SAYS_PERIOD_IS_OVER.test(text);
+  if (isOver) return { outcome: failed > 0 && failed === alerts.length ? 'undeliverable' : 'unclaimed' };
+  return { outcome: 'pending', doubt: failed > 0 ? undefined : 'unknown-code' };
 }

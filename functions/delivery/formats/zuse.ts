@@ -15,7 +15,7 @@ import {
   writePerson,
   writePostalAddress,
 } from './person.js';
-import { alertsIn, outcomeOfError, type Report, timeAt } from './report.js';
+import { alertsIn, type Report, readDeliveryError, timeAt } from './report.js';
 import { envelope, readFault, type Wire } from './soap.js';
 import { child, children, type Element, textAt } from './xml.js';
 
@@ -99,7 +99,7 @@ export function readZuse1(message: Element): Report {
     name === 'DeliveryNotification'
       ? ([
           'received',
-          outcomeOfError(alerts, at, text) === 'unclaimed' ? 'unclaimed' : 'undeliverable',
+          readDeliveryError(alerts, at, text).outcome === 'unclaimed' ? 'unclaimed' : 'undeliverable',
         ] as const)
       : (['pending', 'failed'] as const);
   return {

@@ -9,7 +9,7 @@ import {
   writePerson,
   writePostalAddress,
 } from './person.js';
-import { alertsIn, codeAt, idAt, outcomeOfError, type Report, timeAt } from './report.js';
+import { alertsIn, codeAt, idAt, type Report, readDeliveryError, timeAt } from './report.js';
 import type { File } from './request.js';
 import { envelope, type Wire } from './soap.js';
 import { child, children, type Element, textAt } from './xml.js';
@@ -101,13 +101,14 @@ export function readZuse2(message: Element): Report {
   const text = textAt(result, 'ErrorInfo/Text');
   const reading: Reading =
     result?.name === 'DeliveryError'
-      ? { outcome: outcomeOfError(alerts, at, text) }
+      ? readDeliveryError(alerts, at, text)
       : (RESULTS[result?.name ?? ''] ?? { outcome: 'pending', doubt: 'unknown-code' });
   return {
     protocol: 'zusemsg-2',
     name,
     appId: required(holder, 'AppDeliveryID', name),
     serverId: idAt(holder, 'ZSDeliveryID'),
+    fileNumber: textAt(holder, 'GZ'),
     code: codeAt(result, 'ErrorInfo/Code') ?? result?.name,
     text,
     at,

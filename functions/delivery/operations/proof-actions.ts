@@ -14,8 +14,9 @@ export function proofActions(services: Services, { id, state, data }: Proof): Ac
     ),
     run: (reason) => decideOnProof(services, id, 'discarded', reason),
   };
-  // Where the doubt is about the content, there is nothing that could be believed.
-  if (!['invalid', 'untrusted', 'unsigned'].includes(data.doubt ?? '')) return [discard];
+  // A message that says nothing has nothing that could be believed.
+  if (!['invalid', 'untrusted', 'unsigned', 'contradiction', 'of-another'].includes(data.doubt ?? ''))
+    return [discard];
   return [
     {
       verb: 'retry',
@@ -28,8 +29,8 @@ export function proofActions(services: Services, { id, state, data }: Proof): Ac
     {
       verb: 'release',
       plan: localized(
-        'Believes it in spite of its signature, and tells the application. Have the delivery server confirm it first.',
-        'Erkennt sie trotz ihrer Signatur an und verständigt die Anwendung. Lassen Sie sie zuvor vom Zustelldienst bestätigen.',
+        'Believes it in spite of the doubt, and tells the application. Have the delivery server confirm it first.',
+        'Erkennt sie trotz des Zweifels an und verständigt die Anwendung. Lassen Sie sie zuvor vom Zustelldienst bestätigen.',
       ),
       run: (reason) => decideOnProof(services, id, 'released', reason),
     },

@@ -71,6 +71,15 @@ const DOUBTS = definePhrases('delivery.doubt', {
     'the provider does not know the delivery (code {code})',
     'der Dienstleister kennt die Zustellung nicht (Code {code})',
   ],
+  unreadable: ['the proof that it encloses cannot be read', 'der beiliegende Nachweis ist nicht lesbar'],
+  contradiction: [
+    'it contradicts itself, or what is known of the delivery',
+    'sie widerspricht sich selbst oder dem bekannten Stand der Zustellung',
+  ],
+  'of-another': [
+    'the proof that it encloses has another file number, or is older than the delivery',
+    'der beiliegende Nachweis trägt eine andere Geschäftszahl oder ist älter als die Zustellung',
+  ],
   'no-proof': [
     'the service could not make its proof (code {code})',
     'der Dienst konnte den Nachweis nicht erstellen (Code {code})',

@@ -7,9 +7,17 @@ import type { ServiceMessage } from '../formats/service-message.js';
 import { deliveries, NOT_WAITING, type Proof } from '../model.js';
 import { EVENTS } from '../phrases/events.js';
 import { REFUSALS } from '../phrases/refusals.js';
+import { presumedDay } from '../rules/day-of-service.js';
 import { isFinal, newService } from '../rules/progress.js';
 import { endFailed, endHandedOver } from './endings.js';
 import { isNotified, notify } from './notify.js';
+
+const WORDS = {
+  pending: 'confirmed',
+  received: 'delivered',
+  unclaimed: 'undelivered',
+  undeliverable: 'undelivered',
+} as const;
 
 /** Commits what a believed message does to its delivery, and the application's notification, together with `also`. */
 export async function applyReport(
@@ -27,7 +35,7 @@ export async function applyReport(
       REFUSALS.serverRefuses({ code: String(report.code) }),
       report.text,
     );
-    const isOpen = known.state === 'sealed' || known.state === 'handed-over';
+    const isOpen = known.state === 'sealed' || known.state === 'handed-over' || known.data.answerBy;
     return isOpen ? endFailed(services, known, refusal, also) : commitAndWake(services, ...also);
   }
   // Whatever else the server says shows that it has the delivery, also if the answer to the hand-over was lost.
@@ -36,11 +44,9 @@ export async function applyReport(
   const { state, data } = delivery;
 
   const service = newService(delivery, report, signature);
-  const word = !service ? 'confirmed' : service.outcome === 'received' ? 'delivered' : 'undelivered';
-  // Only in ZUSEMSG 1.4.1 is a server's confirmation passed on. The others confirm each step of the way.
-  const isNews =
-    service ||
-    (!data.protocol && report.outcome === 'pending' && !(await isNotified(services, delivery, word)));
+  // Only in ZUSEMSG 1.4.1 is each sort of message passed on. The others confirm each step of the way.
+  const word = WORDS[service?.outcome ?? (data.protocol ? 'pending' : report.outcome)];
+  const isNews = data.protocol ? service : !(await isNotified(services, delivery, word));
   const at = (report.at ?? now()).toISOString();
   const reported = EVENTS.reported({ server, at });
   const detail = data.protocol ? EVENTS.withCode({ reported, code: report.code ?? '' }) : reported;
@@ -53,8 +59,12 @@ export async function applyReport(
   ];
   const hasEnded = service && isFinal(service, report);
   const change = deliveries.advance(delivery, {
-    state: word === 'confirmed' || state === 'failed' ? state : word,
-    data: { service: service ?? data.service, ...(hasEnded && NOT_WAITING) },
+    state: !service || word === 'confirmed' || state === 'failed' ? state : word,
+    data: {
+      service: service ?? data.service,
+      presumedOn: presumedDay(report) ?? data.presumedOn,
+      ...(hasEnded && NOT_WAITING),
+    },
     events,
     ...(hasEnded && { dueAt: null }),
   });
@@ -66,7 +76,7 @@ export async function applyReport(
     original,
   );
   // A later report may correct one that the application has had, and so needs a notification of its own.
-  const topic = data.service ? `${word}-${proof.id.slice(-12)}` : word;
+  const topic = data.protocol && data.service ? `${word}-${proof.id.slice(-12)}` : word;
   const isTold = !isNews || (await isNotified(services, delivery, topic));
   await commitAndWake(
     services,

@@ -1,4 +1,5 @@
 // Checks and keeps a delivery server's status or proof, however it has come, and acts on it if it can be believed.
+
 import { buffer } from 'node:stream/consumers';
 import { sha256 } from '../../shared/digest.js';
 import type { Change, Item, TimelineEvent } from '../../shared/ledger/items.js';
@@ -13,6 +14,7 @@ import { certificatesIn } from '../formats/trust.js';
 import { type Delivery, deliveries, type Proof, proofs } from '../model.js';
 import { doubtText, EVENTS } from '../phrases/events.js';
 import { MAILS } from '../phrases/mails.js';
+import { misfitOf } from '../rules/progress.js';
 import { serverNamed } from '../rules/settings.js';
 import { applyReport } from './apply-report.js';
 
@@ -29,12 +31,12 @@ type Judgement = Pick<Proof['data'], 'signature' | 'doubt'>;
 
 function judge(
   { config, now }: Services,
-  { data }: Delivery,
+  delivery: Delivery,
   message: ServiceMessage,
   mayBeUnsigned: boolean,
 ): Judgement {
-  const { proofTrust, proofSigners } = serverNamed(config, data.server);
-  const { doubt } = message.report;
+  const { proofTrust, proofSigners } = serverNamed(config, delivery.data.server);
+  const doubt = message.report.doubt ?? misfitOf(delivery, message.report);
   if (!proofTrust) return { signature: 'unchecked', doubt };
   const trust = { anchors: certificatesIn(proofTrust), names: proofSigners };
   const { state: signature } = checkSignature(message, trust, now());
@@ -47,12 +49,12 @@ function judge(
 
 /** The same for a message that comes again, and for a provider's proof whether it is pushed or asked for. */
 function proofIdOf(deliveryId: string, { report, original }: ServiceMessage): string {
-  const { protocol, enclosed, code = '', outcome } = report;
+  const { protocol, enclosed, code = '', outcome, doubt = '' } = report;
   const content = !enclosed
-    ? `${code} ${outcome}`
+    ? `${code} ${outcome} ${doubt}`
     : 'proof' in enclosed
       ? enclosed.proof
-      : `${code} ${enclosed.receipt}`;
+      : `${code} ${outcome} ${enclosed.receipt}`;
   return `proof-${deliveryId}-${sha256(protocol === 'dual' ? content : original).slice(0, 12)}`;
 }
 

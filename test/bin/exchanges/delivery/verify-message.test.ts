@@ -103,6 +103,12 @@ describe('the day of service', () => {
       accepted(`!${noon('2027-01-11')}`),
       'received 2027-01-20 fact',
     ],
+    [
+      'an error with no cause, while the document still waits',
+      '01-12',
+      deliveryError(noon('2027-01-11')),
+      'pending unknown-code',
+    ],
     ["the courts' system", '01-08', '<ERVConfirmedDelivery/>', 'received 2027-01-11 presumption'],
     ['an answer that is not known', '01-08', '<Forwarded/>', 'pending unknown-code'],
   ])('with %s', async (_, day, answer, expected) => {
@@ -131,8 +137,12 @@ test.each([
   ],
   [
     'paper that was handed out',
-    dualStatus('A', 'P6', receipt(['behoben', '12.01.2027'], ['hinterlegt', '2027-01-08'])),
-    'received 2027-01-12 fact',
+    dualStatus(
+      'A',
+      'P6',
+      receipt(['behoben', '12.01.2027'], ['hinterlegt, noch nicht behoben', '2027-01-08']),
+    ),
+    'received 2027-01-08 presumption',
   ],
   [
     'paper that went back',
@@ -150,6 +160,62 @@ test.each([
     dualStatus('A', 'P6', receipt(['konnte nicht zugestellt werden', '2027-01-08'])),
     'pending unknown-code',
   ],
+  [
+    'paper that was handed over at the door',
+    dualStatus('A', 'P6', receipt(['zugestellt', '12.01.2027'])),
+    'received 2027-01-12 fact',
+  ],
+  [
+    'deposited paper that nobody has fetched',
+    dualStatus('A', 'P6', receipt(['hinterlegt', '2027-01-08'], ['nicht behoben', '2027-01-25'])),
+    'unclaimed 2027-01-08 presumption',
+  ],
+  [
+    'paper that is "delivered" after a failure',
+    dualStatus('A', 'P6', receipt(['Empfänger verzogen', '2027-01-08'], ['zugestellt', '2027-01-12'])),
+    'undeliverable contradiction',
+  ],
+  [
+    'a return that is delivered',
+    dualStatus('A', 'P6', receipt(['Retoursendung zugestellt', '2027-01-12'])),
+    'undeliverable',
+  ],
+  [
+    'paper that was refused',
+    dualStatus('A', 'P6', receipt(['Annahme verweigert, retour zugestellt', '2027-01-12'])),
+    'pending unknown-code',
+  ],
+  [
+    'paper whose status is not known',
+    dualStatus('A', 'P6', receipt(['Status unbekannt', '2027-01-12'])),
+    'pending unknown-code',
+  ],
+  [
+    'a receipt under an unknown code',
+    dualStatus('A', 'P77', receipt(['zugestellt', '2027-01-12'])),
+    'pending unknown-code',
+  ],
+  [
+    'a receipt under P9',
+    dualStatus('A', 'P9', receipt(['zugestellt', '2027-01-12'])),
+    'failed contradiction',
+  ],
+  [
+    'P9 with a receipt that says nothing yet',
+    dualStatus('A', 'P9', receipt(['in Zustellung', '2027-01-12'])),
+    'failed',
+  ],
+  [
+    'a scan beside an error',
+    dualStatus('A', 'P6', `${receipt()}<Error><Info>x</Info><Code>5</Code></Error>`),
+    'failed',
+  ],
+  [
+    'P4 with the error of an attempt',
+    dualStatus('A', 'P4', '<Error><Info>x</Info><Code>5</Code></Error>'),
+    'pending',
+  ],
+  ['an enclosed proof that is no XML', dualStatus('A', 'P6', enclosing('<a')), 'pending unreadable'],
   ['a status of ZUSEMSG 2 with an error', requestStatus('A', 'Error'), 'failed'],
   ['a proof that could not be made', requestStatus('A', 'TechnicalError'), 'pending no-proof'],
 ])('%s', async (_, message, expected) => expect(await meaning(message)).toBe(expected));
@@ -174,6 +240,11 @@ describe('a signature', () => {
     [
       'that hides an answer in itself',
       signed.replace('</d:Signature>', '<d:Object><Accepted/></d:Object>$&'),
+      'invalid',
+    ],
+    [
+      'that was moved into a field',
+      signed.replace(/(<\/Timestamp><\/RecipientNotification>.*?)(<d:Signature.*<\/d:Signature>)/s, '$2$1'),
       'invalid',
     ],
     ['of a stranger', keys.sign(proof, { by: ['Fremd'] }), 'untrusted'],

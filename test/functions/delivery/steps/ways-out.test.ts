@@ -139,7 +139,7 @@ describe.each(['zusemsg-2', 'dual'])('with %s', (protocol) => {
       [id],
       [`${id} has no final answer`],
     ]);
-    const proof = keys.sign(pickedUp(id));
+    const proof = keys.sign(notification(id, new Date().toISOString(), accepted()));
     await push(protocol === 'dual' ? dualStatus(id, 'P6', enclosing(proof)) : inEnvelope(proof));
     expect(await listed('unanswered')).toEqual([]);
   });
@@ -220,6 +220,20 @@ describe('ZUSEMSG 2', () => {
     expect([await privateText((await item(proof)).data.key.replace('delivery/', '')), mails[0].text]).toEqual(
       [message, expect.stringContaining(why)],
     );
+  });
+
+  test('a late pick-up that does not repeat the alerts leaves the day of service where it was', async () => {
+    const { send, push, item } = await way('zusemsg-2');
+    const id = await send();
+    await push(
+      inEnvelope(keys.sign(notification(id, '2027-01-19T09:00:00Z', deliveryError('2027-01-04T09:00:00Z')))),
+    );
+    await push(inEnvelope(keys.sign(notification(id, '2027-02-15T09:00:00Z', '<Accepted/>'))));
+    expect((await item(id)).data.service).toMatchObject({
+      outcome: 'received',
+      servedOn: '2027-01-05',
+      basis: 'presumption',
+    });
   });
 
   test('an operator has a doubtful proof checked again, or believed', async () => {
@@ -379,6 +393,54 @@ describe('Duale Zustellung', () => {
     expect((await told()).slice(1)).toEqual(['delivered received none', 'undelivered unclaimed none']);
   });
 
+  const proofFor = (fileNumber, at = new Date().toISOString()) =>
+    enclosing(keys.sign(notification('1730315', at, `<GZ>${fileNumber}</GZ>${accepted()}`)));
+
+  test.each([
+    ['a proof with our file number', proofFor('MINE'), 'delivered', undefined],
+    ['a proof with another', proofFor('OTHER'), 'handed-over', 'of-another'],
+    [
+      'a proof from before the delivery',
+      proofFor('MINE', '2020-03-03T12:00:00Z'),
+      'handed-over',
+      'of-another',
+    ],
+    ['a paper receipt', receipt(['zugestellt', '2027-02-20']), 'handed-over', 'contradiction'],
+    ['a proof that cannot be read', enclosing('<a'), 'handed-over', 'unreadable'],
+  ])('an electronic delivery whose status encloses %s', async (_, result, state, doubt) => {
+    const { send, push, listed, item } = await way('dual');
+    const id = await send({ appId: 'MINE' });
+    await push(dualStatus(id, 'P6', result));
+    const [proof] = await listed('proofs');
+    expect([(await item(id)).state, proof && (await item(proof)).data.doubt]).toEqual([state, doubt]);
+  });
+
+  test('a deposit counts although the receipt of the pick-up does not repeat it', async () => {
+    const { send, push, item } = await way('dual', onPaper);
+    const id = await send({ receiver: personNamed('Papier') });
+    for (const status of [
+      ['hinterlegt', '2027-01-08'],
+      ['behoben', '2027-01-20'],
+    ])
+      await push(dualStatus(id, 'P11', receipt(status)));
+    expect((await item(id)).data.service).toMatchObject({ servedOn: '2027-01-08', basis: 'presumption' });
+  });
+
+  test('after P8, a cancellation or P9 ends the delivery, and a proof that still comes is for a person', async () => {
+    const { send, push, during, act, item, listed } = await way('dual');
+    const ids = [await send({ appId: 'MINE' }), await send()];
+    for (const id of ids) await push(dualStatus(id, 'P8'));
+    await push(dualStatus(ids[0], 'P9'));
+    await during('dual-provider.slow', () => act('discard', ids[1]));
+    await push(dualStatus(ids[0], 'P6', proofFor('MINE')));
+    expect([
+      (await item(ids[0])).state,
+      (await item(ids[1])).state,
+      await listed('failing'),
+      await listed('proofs'),
+    ]).toEqual(['failed', 'failed', [], [expect.stringContaining(ids[0])]]);
+  });
+
   test('a cancellation ends the delivery only if the provider agrees', async () => {
     const { send, during, act, item, told, services } = await way('dual');
     const [early, late] = [await send(), await send()];
@@ -429,4 +491,18 @@ test('with ZUSEMSG 1.4.1 and trust, only a signed proof counts', async () => {
     ['handed-over', 'delivered'],
     { outcome: 'received', servedOn: '2027-01-11', basis: 'fact', signature: 'valid' },
   ]);
+});
+
+test('with ZUSEMSG 1.4.1, an error after a pick-up is passed on, and takes nothing back', async () => {
+  const gateway = await moaZs();
+  const id = await gateway.deliver(request({ appId: 'A' }));
+  for (const name of ['Success', 'Error']) {
+    const proof = `<DeliveryNotification xmlns="urn:zuse"><${name}><AppDeliveryID>A</AppDeliveryID><ZSDeliveryID>ZS-${id}</ZSDeliveryID></${name}></DeliveryNotification>`;
+    await gateway.post(inEnvelope(proof), { path: 'proofs', user: 'zd' });
+    await gateway.run('callback');
+  }
+  expect([
+    (await gateway.item(id)).state,
+    gateway.sent('application').map((one) => field('Outcome', one)),
+  ]).toEqual(['delivered', [undefined, 'delivered', 'undelivered']]);
 });
