@@ -62,6 +62,7 @@ export class ExchangeStack extends StageStack implements ExchangeContext {
     this.notify = this.addNotify();
     this.collect = inboxes.length > 0 ? this.addCollect(inboxes) : undefined;
     this.purge = this.addPurge();
+    this.addSeal();
     this.addBalance();
     core.backups?.include(this, this.exchange, [this.ledger.tableArn]);
     addExchangePolicies(this);
@@ -253,6 +254,16 @@ export class ExchangeStack extends StageStack implements ExchangeContext {
     for (const bucket of [exchangeBucket, privateBucket])
       purge.allowListing('ListBucketVersions', bucket, own);
     return purge;
+  }
+
+  private addSeal(): void {
+    const seal = this.addWorker('seal', {
+      timeout: Duration.minutes(15),
+      concurrency: 2,
+      impact: 'What has happened since the last seal could be changed in the ledger unnoticed.',
+    });
+    seal.allowLedger('find');
+    seal.allow(['dynamodb:Scan'], [this.ledger.tableArn]);
   }
 
   private addBalance(): void {

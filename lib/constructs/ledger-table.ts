@@ -41,8 +41,9 @@ export class LedgerTable extends DataTable {
           type: partitionKey.endsWith('Shard') ? AttributeType.NUMBER : AttributeType.STRING,
         },
         sortKey: { name: sortKey, type: AttributeType.STRING },
-        projectionType: ProjectionType.INCLUDE,
-        nonKeyAttributes: [...attributes],
+        ...(attributes.length > 0
+          ? { projectionType: ProjectionType.INCLUDE, nonKeyAttributes: [...attributes] }
+          : { projectionType: ProjectionType.KEYS_ONLY }),
       });
   }
 

@@ -10,7 +10,7 @@ import { itemsIn } from './outcome.js';
 
 const LEASE = MINUTE;
 // Any call that is not known to read counts as a write, so a new one is covered by itself.
-const READS = /^(Get|List|Head|Query|BatchGet|read|search|list|close)/;
+const READS = /^(Get|List|Head|Query|Scan|BatchGet|read|search|list|close)/;
 
 /**
  * `beforeWaiting` is a partner's chance to act between a crash and its repair.
@@ -40,7 +40,7 @@ export async function newWorld(
   }
   const kinds = Object.values(routesOf(declaration)).flatMap(Object.keys);
   const storage = await newStorage(['inbox', ...kinds], through);
-  const { ledger, exchangeBucket, privateBucket, queues } = storage;
+  const { ledger, exchangeBucket, privateBucket, queues, timelines } = storage;
   const mail = (message, to) => through('mail', message, async () => String(mails.push({ ...message, to })));
   const log = (level) => (message, facts) =>
     invocations.getStore()?.isDead || logged.push({ level, message, ...facts });
@@ -53,6 +53,7 @@ export async function newWorld(
       exchangeBucket,
       privateBucket,
       queues,
+      timelines,
       channels: { mail, jira: (ticket) => mail(ticket, ['jira']) },
       now: () => new Date(Date.now() + skipped),
       log: { info: log('info'), warn: log('warn'), error: log('error') },

@@ -24,6 +24,7 @@ import { BatchWriteCommand, DynamoDBDocumentClient, paginateScan } from '@aws-sd
 import { Deployment } from '../../functions/shared/adapters/deployment.js';
 import { DynamoLedger } from '../../functions/shared/adapters/dynamo-ledger.js';
 import { DynamoReceiptReader } from '../../functions/shared/adapters/dynamo-receipt-reader.js';
+import { DynamoTimelines } from '../../functions/shared/adapters/dynamo-timelines.js';
 import { S3Bucket } from '../../functions/shared/adapters/s3-bucket.js';
 import { SqsQueues } from '../../functions/shared/adapters/sqs-queues.js';
 import { config } from './stack.js';
@@ -109,6 +110,7 @@ export async function onEmulator(routes, through = (_name, _input, send) => send
       Object.fromEntries(routes.map((route) => [route, QueueUrl])),
       watched(new SQSClient()),
     ),
+    timelines: new DynamoTimelines(table, watched(new DynamoDBClient())),
     receipts: new DynamoReceiptReader(table),
     rows: () => rowsIn(table),
     putRows: (rows) => putRows(table, rows),

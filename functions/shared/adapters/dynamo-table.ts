@@ -76,13 +76,28 @@ export class DynamoTable {
     return pages.flat().slice(0, limit);
   }
 
-  /** Hands each page of the whole table to `use`, several at once. Only a restore reads a whole table. */
+  /** Hands each page of the whole table to `use`, several at once. */
   async scan(use: (rows: Row[]) => Promise<void>): Promise<void> {
     await pMap(Array(SCAN_SEGMENTS).keys(), async (Segment) => {
       const input = { TableName: this.name, ConsistentRead: true, Segment, TotalSegments: SCAN_SEGMENTS };
       for await (const { Items = [] } of paginateScan({ client: this.client }, input))
         await use(Items as Row[]);
     });
+  }
+
+  /** About `limit` rows of the table after `cursor`, and the cursor for the rest. */
+  async scanPart(
+    cursor: string | undefined,
+    limit: number,
+  ): Promise<{ rows: Row[]; next: string | undefined }> {
+    const rows: Row[] = [];
+    const paging = { client: this.client, startingToken: cursor && JSON.parse(cursor) };
+    for await (const page of paginateScan(paging, { TableName: this.name, ConsistentRead: true })) {
+      rows.push(...((page.Items ?? []) as Row[]));
+      if (rows.length >= limit && page.LastEvaluatedKey)
+        return { rows, next: JSON.stringify(page.LastEvaluatedKey) };
+    }
+    return { rows, next: undefined };
   }
 
   /** Writes and deletes any number of rows, with no condition and in no transaction. */

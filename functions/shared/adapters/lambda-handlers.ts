@@ -9,9 +9,11 @@ import { inboxMessage, itemMessage } from '../work/messages.js';
 import { stepOfQueue } from '../work/routes.js';
 import type { Services } from '../work/services.js';
 import { sweep, sweepRequest } from '../work/sweep.js';
+import { scheduleUpkeep } from '../work/upkeep.js';
 import { MAIL_SET_VARIABLE } from '../work/wiring.js';
 import { work } from '../work/worker.js';
 import { DynamoReceiptReader } from './dynamo-receipt-reader.js';
+import { DynamoTimelines } from './dynamo-timelines.js';
 import { jiraTickets } from './jira-tickets.js';
 import { wiring } from './lambda-runtime.js';
 import { SecretStore } from './secret-store.js';
@@ -30,19 +32,25 @@ export function lambdaHandlers<Own extends Services>(declaration: Exchange<Own>,
     mail: sesMail(config.mail.from, process.env[MAIL_SET_VARIABLE]),
     jira: jiraTickets(config.jira, new SecretStore(config), config.proxy),
   };
+  const timelines = new DynamoTimelines(wiring.table);
   // The lease outlasts the function's time-out, so that it never ends while its worker still runs.
   const leaseMs = (wiring.timeoutSeconds + 10) * SECOND;
   // The function's own name says which queue it serves, since a queue and its worker have the same name.
   const step = stepOfQueue(declaration, wiring.name);
   return {
-    worker: onEachMessage((body) => work({ ...own, channels }, itemMessage.parse(body), leaseMs, step)),
+    worker: onEachMessage((body) =>
+      work({ ...own, declaration, channels, timelines }, itemMessage.parse(body), leaseMs, step),
+    ),
     collect: onEachMessage(async (body) => {
       const { inbox: id, asOf } = inboxMessage.parse(body);
       const inbox = collectedInboxes(declaration, config).find((one) => one.id === id);
       if (inbox) await collect(own, inbox, asOf ? new Date(asOf) : undefined);
     }),
     bounce: onEachMessage((body) => reportBounce(own, bounceTags.parse(body).notice[0])),
-    sweep: (event: unknown) => sweep(own, declaration.inboxes(config), sweepRequest.parse(event)),
+    sweep: async (event: unknown) => {
+      await scheduleUpkeep(own);
+      return sweep(own, declaration.inboxes(config), sweepRequest.parse(event));
+    },
     balance: () => audit({ ...own, declaration }, new DynamoReceiptReader(wiring.table)),
   };
 }

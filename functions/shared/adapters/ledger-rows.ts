@@ -4,6 +4,8 @@ import { listOf, OUTCOMES } from '../ledger/index-attributes.js';
 import type { Change, Item } from '../ledger/items.js';
 import { phraseSchema } from '../phrases/stored.js';
 import { comparable } from '../text.js';
+import { hasDetails, newSalt } from '../timelines/details.js';
+import type { TimelineRow, WrittenRow } from '../timelines/timelines.js';
 
 /** The version of the rows' shape. Raise it only together with a migration. */
 export const FORMAT = 1;
@@ -59,6 +61,32 @@ export type RowKey = Record<'pk' | 'sk', string>;
 
 export const EVENTS_PREFIX = 'events#';
 
+const versionIn = (sk: string): number => Number(sk.slice(EVENTS_PREFIX.length));
+
+export const timelineRow = eventsRow
+  .extend({ sk: z.string(), salt: z.string().optional(), digest: z.string().optional() })
+  .transform(({ sk, ...row }): TimelineRow => ({ version: versionIn(sk), ...row }));
+
+export const writtenRow = z
+  .object({ pk: z.string(), sk: z.string(), at: z.string() })
+  .transform(
+    ({ pk, sk, at }): WrittenRow => ({ id: pk.slice(itemKey('').pk.length), version: versionIn(sk), at }),
+  );
+
+/** A timeline's row as it is stored: in the index by time, and with a salt if it has details. */
+export function storedTimelineRow(
+  id: string,
+  { version, ...row }: TimelineRow,
+): RowKey & Record<string, unknown> {
+  const sk = `${EVENTS_PREFIX}${String(version).padStart(10, '0')}`;
+  const salt = hasDetails(row) ? (row.salt ?? newSalt()) : undefined;
+  return { ...itemKey(id), sk, ...row, salt, writtenShard: shardOf(id) };
+}
+
+export function isUnindexed({ pk, sk, writtenShard }: RowKey & Record<string, unknown>): boolean {
+  return pk.startsWith(itemKey('').pk) && sk.startsWith(EVENTS_PREFIX) && writtenShard === undefined;
+}
+
 export function itemKey(id: string): RowKey {
   return { pk: `item#${id}`, sk: 'item' };
 }
@@ -102,14 +130,13 @@ export function rowsOf(
     ConditionExpression: 'attribute_not_exists(pk) OR id = :id',
     ExpressionAttributeValues: { ':id': id },
   };
-  const eventsKey = { ...itemKey(id), sk: `${EVENTS_PREFIX}${String(version).padStart(10, '0')}` };
   const partitions = new Set(keys.filter(comparable).map(lookUpPartition));
   const indexKeys = indexKeysOf(item);
   const receipt = version === 1 && indexKeys.receipt && receiptKey(shardOf(id), indexKeys.receipt);
   return [
     { Item: { ...itemKey(id), ...storedItem(item), ...indexKeys }, ...unchanged },
     ...(receipt ? [{ Item: { ...receipt, kind: item.kind, partner: item.partners?.[0] } }] : []),
-    ...(events.length > 0 ? [{ Item: { ...eventsKey, ...stamp, events } }] : []),
+    ...(events.length > 0 ? [{ Item: storedTimelineRow(id, { version, ...stamp, events }) }] : []),
     ...[...partitions].map((pk) => ({ Item: { pk, sk: id, id } })),
     ...uniqueKeys.map((uniqueKey) => ({ Item: { ...uniqueKeyRow(uniqueKey), id }, ...freeOrOurs })),
     ...withdrawnKeys.map((key) => ({ Key: { pk: lookUpPartition(key), sk: id } })),

@@ -5,6 +5,7 @@ import { Deployment } from './deployment.js';
 import { diskScratch } from './disk-scratch.js';
 import { DynamoLedger } from './dynamo-ledger.js';
 import { DynamoReceiptReader } from './dynamo-receipt-reader.js';
+import { DynamoTimelines } from './dynamo-timelines.js';
 import { installedFonts } from './font-files.js';
 import { S3Bucket } from './s3-bucket.js';
 import { sqsDeadLetters } from './sqs-dead-letters.js';
@@ -31,6 +32,7 @@ export async function stageServices(
     privateBucket: new S3Bucket(resources.privateBucket),
     queues: new SqsQueues(resources.routes),
     receipts: new DynamoReceiptReader(resources.table),
+    timelines: new DynamoTimelines(resources.table),
     deadLetters: sqsDeadLetters,
     fonts,
     scratch: diskScratch,

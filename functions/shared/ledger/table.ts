@@ -6,6 +6,7 @@ export const TABLE = {
     due: { partitionKey: 'dueShard', sortKey: 'wakeAt', attributes: ['id', 'kind', 'due'] },
     lists: { partitionKey: 'workList', sortKey: 'id', attributes: ['kind'] },
     standings: { partitionKey: 'receiptShard', sortKey: 'receipt', attributes: ['kind', 'standing'] },
+    written: { partitionKey: 'writtenShard', sortKey: 'at', attributes: [] },
   },
 } as const;
 

@@ -13,6 +13,7 @@ import { orders } from '../orders/order.js';
 import { doubts } from '../restore/doubt.js';
 import { expiries } from '../retention/expiry.js';
 import type { Scratch } from '../storage.js';
+import type { Timelines } from '../timelines/timelines.js';
 import { exchanges } from '../work/pauses.js';
 import type { Resources } from '../work/wiring.js';
 import type { DeadLetters } from './dead-letters.js';
@@ -22,6 +23,7 @@ import type { ExchangeOperations } from './exchange-operations.js';
 export interface StageServices extends ExchangeServices, OperatorServices {
   resources: Resources;
   receipts: ReceiptReader;
+  timelines: Timelines;
   deadLetters: DeadLetters;
   fonts: FontFiles;
   scratch: Scratch;

@@ -1,9 +1,9 @@
-import type { Exchange } from '../exchange.js';
+import type { Exchange, ExchangeServices } from '../exchange.js';
 import type { Item } from '../ledger/items.js';
 import { notices } from '../notices/notice.js';
 import { type Channels, sendNotice } from '../notices/send.js';
 import { deleteExpired, expiries } from '../retention/expiry.js';
-import type { Services } from './services.js';
+import { indexings, indexOlderTimelines, type TimelineServices } from '../timelines/indexing.js';
 
 /** Does an item's due work, and ends by committing its next due time, or none. It may be run twice. */
 export type Step<Own> = (services: Own, item: Item) => Promise<void>;
@@ -11,13 +11,14 @@ export type Step<Own> = (services: Own, item: Item) => Promise<void>;
 /** Queue, then kind, then step. A step is imported on first use, so that a function loads only the code that it runs. */
 export type Routes<Own> = Record<string, Record<string, () => Promise<Step<Own>>>>;
 
-export interface WorkerServices extends Services {
+export interface WorkerServices extends ExchangeServices, TimelineServices {
   channels: Channels;
 }
 
 const SHARED_ROUTES: Routes<WorkerServices> = {
   notify: { [notices.name]: async () => (services, item) => sendNotice(services, services.channels, item) },
   purge: { [expiries.name]: async () => deleteExpired },
+  seal: { [indexings.name]: async () => indexOlderTimelines },
 };
 
 /** An exchange's own routes, followed by those that every exchange has. */

@@ -26,6 +26,8 @@ export class MemoryLedger {
     readonly actor = 'test',
     /** Each row by its key. A row is replaced and never changed, so that it can be handed out. */
     readonly table = new Map(),
+    /** What stamps the timelines. A test that lets time pass sets its `now`. */
+    readonly clock = { now: () => new Date() },
   ) {}
 
   rows = (isWanted = (_row) => true) => [...this.table.values()].filter(isWanted);
@@ -35,7 +37,7 @@ export class MemoryLedger {
   }
 
   as(actor) {
-    return new MemoryLedger(actor, this.table);
+    return new MemoryLedger(actor, this.table, this.clock);
   }
 
   async get(id) {
@@ -48,7 +50,7 @@ export class MemoryLedger {
   }
 
   async commit(...changes) {
-    const stamp = { at: new Date().toISOString(), by: this.actor };
+    const stamp = { at: this.clock.now().toISOString(), by: this.actor };
     const writes = checkedRows(changes, stamp);
     const names = writes.map(({ Item, Key }) => nameOf(Item ?? Key));
     const texts = writes.map(({ Item }) => JSON.stringify(Item ?? null));

@@ -1,10 +1,11 @@
 import { MemoryBucket } from './bucket.js';
 import { MemoryLedger } from './ledger.js';
 import { MemoryQueues } from './queues.js';
+import { MemoryTimelines } from './timelines.js';
 
 // Any method that is not known to read counts as a write, so a new one is covered by itself.
 const READS =
-  /^(constructor|as|get|getMany|timeline|find|listed|holdersOf|dueBy|list|history|read|has\w+|versions|current|need)$/;
+  /^(constructor|as|get|getMany|timeline|find|listed|holdersOf|dueBy|rowsOf|writtenBetween|list|history|read|has\w+|versions|current|need)$/;
 
 /** `target`, with each of its writes going `through`. */
 function watched(target, through) {
@@ -31,6 +32,7 @@ export async function inMemory(routes, through = (_name, _input, send) => send()
     exchangeBucket: watched(new MemoryBucket(), through),
     privateBucket: watched(new MemoryBucket(), through),
     queues: watched(queues, through),
+    timelines: watched(new MemoryTimelines(ledger), through),
     receipts: ledger,
     rows: async () => ledger.rows(),
     putRows: async (rows) => ledger.putRows(rows),
