@@ -30,6 +30,7 @@ mail:
 
 # The exchange with the Bundesamt für Justiz (BfJ). Each procedure takes all of the settings that EHUG shows.
 letters:
+  eraseAfterDays: 3650 # then an ended item names nobody; ask your data protection officer for the time
   # retentionDays: 90                 # PDFs, scans and packages are deleted so long after they have served
   # printShop:
   #   account: printshop
@@ -117,6 +118,7 @@ letters:
 
 # The BSI's sync of certificates and CRLs. Keep the roles that you play: central, exports, subscriptions.
 directory:
+  eraseAfterDays: 3650
   # retentionDays: 62                 # LDIF files are archived so long; logs are never deleted
   # monitoring: []                    # told of troubled runs, in place of the operator
   central:
@@ -169,6 +171,7 @@ directory:
 
 # Austria's electronic delivery (MOA-ZS).
 delivery:
+  eraseAfterDays: 3650
   # container: mime                   # or xml
   # cipher: aes-256-cbc               # or des-ede3-cbc, as in the spec
   # retries:                          # likewise references, signing and notification
@@ -213,6 +216,7 @@ delivery:
 
 # Bills that partners pick up, as from Vienna's eC-Server. Partners' accounts need no deploy: see `poststelle billing partner`.
 billing:
+  eraseAfterDays: 3650
   issuer: { name: Musterstadt, address: [Rathausplatz 1, 1010 Wien], contact: abgaben@example.org }
   # retentionDays: 90                 # of suppliers' files and mails; a bill is kept as the spec says
   # correctWithinDays: 2              # a refused file that has not come again by then raises an alarm

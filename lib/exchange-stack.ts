@@ -243,12 +243,14 @@ export class ExchangeStack extends StageStack implements ExchangeContext {
   private addPurge(): QueueWorker {
     const { exchangeBucket, privateBucket } = this.core;
     const purge = this.addWorker('purge', {
-      timeout: Duration.minutes(1),
+      timeout: Duration.minutes(10),
       concurrency: 4,
-      impact: 'Documents with personal data are kept for longer than the retention allows.',
+      impact: 'Documents and personal data are kept for longer than the retention allows.',
     });
     const own = `${this.exchange}/`;
-    purge.allowLedger();
+    purge.allowLedger('find', 'withdraw');
+    purge.allow(['dynamodb:BatchWriteItem'], [this.ledger.tableArn]);
+    purge.allow(['dynamodb:Query'], [this.ledger.indexArn('written')]);
     purge.allowPrivate('erase', '');
     purge.allowExchange('erase', own);
     for (const bucket of [exchangeBucket, privateBucket])

@@ -22,6 +22,7 @@ export const billing: Exchange<BillingServices> = {
     },
   },
   workLists: { refused: localized('Refused bills', 'Abgelehnte Vorschreibungen') },
+  personalData: async () => (await import('./steps/personal-data.js')).billingPersonalData,
   inboxes: billingInboxes,
   smokeInbox: billingSmokeInbox,
   // These are the suppliers. Those who pick bills up are accounts in the ledger, which the config does not know.

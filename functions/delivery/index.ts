@@ -31,6 +31,7 @@ export const delivery: Exchange<DeliveryServices> = {
     proofs: localized('Proofs in doubt', 'Zweifelhafte Nachweise'),
     unanswered: localized('Deliveries with no final answer', 'Zustellungen ohne abschließende Antwort'),
   },
+  personalData: async () => (await import('./steps/personal-data.js')).deliveryPersonalData,
   inboxes: deliveryInboxes,
   smokeInbox: deliverySmokeInbox,
   partners: ({ delivery }) => (delivery ? [...delivery.profiles, ...delivery.servers] : []),

@@ -58,6 +58,7 @@ export const directory: Exchange<DirectoryServices> = {
     },
   },
   workLists: { deletions: localized('Held deletions', 'Angehaltene Löschungen') },
+  personalData: async () => (await import('./steps/personal-data.js')).directoryPersonalData,
   inboxes: directoryInboxes,
   smokeInbox: directorySmokeInbox,
   partners: ({ directory }) =>

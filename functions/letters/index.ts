@@ -47,6 +47,7 @@ export const letters: Exchange<LettersServices> = {
     unmatched: localized('Unmatched proofs of service', 'Nicht zugeordnete PZUs'),
     held: localized('Held packages, letters and proofs', 'Angehaltene Pakete, Briefe und PZUs'),
   },
+  personalData: async () => (await import('./steps/personal-data.js')).lettersPersonalData,
   inboxes: lettersInboxes,
   smokeInbox: lettersSmokeInbox,
   partners: proceduresOf,

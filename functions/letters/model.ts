@@ -177,6 +177,8 @@ export const letters = new Kind({
     /** The ID of the lost list that has reported the letter to the BfJ. */
     listedIn: z.string().optional(),
     proof: z.string().optional(),
+    /** Its personal data is erased, so `fields` has only IDs and counts. */
+    isErased: z.boolean().optional(),
   }),
   summary: ({ procedure, status, errorCode, fields, package: name, run, proof }) => ({
     recipient: addressInOneLine(fields),

@@ -3,6 +3,7 @@ import type { AccountFolder } from './config/accounts.js';
 import type { Mismatch } from './config/fields.js';
 import type { Config, Settings } from './config/schema.js';
 import type { Inbox } from './drops/inbox.js';
+import type { ErasureRules } from './erasure/rules.js';
 import type { Kind } from './ledger/items.js';
 import type { LocalizedText } from './localized-text.js';
 import type { Routes } from './work/routes.js';
@@ -12,6 +13,11 @@ export interface Partner {
   name: string;
   /** An alarm goes off when the partner has sent nothing for so many days. */
   silentAfterDays?: number;
+}
+
+export interface Retention {
+  retentionDays: number;
+  eraseAfterDays?: number | undefined;
 }
 
 export type SecretForm = 'password' | 'ssh-key' | 'pem';
@@ -26,7 +32,7 @@ export interface Exchange<Own = never> {
   /** Describes the exchange in its stack and in `--help`. */
   description: string;
   /** Its section of poststelle.yaml, which must have a `retentionDays`. */
-  configSchema: z.ZodType<{ retentionDays: number }>;
+  configSchema: z.ZodType<Retention>;
   /** Settings that are each valid, but do not go together. */
   configMismatches?(settings: Settings): Iterable<Mismatch>;
   /** The kinds of item that operators may see, besides those that every exchange has. */
@@ -37,6 +43,8 @@ export interface Exchange<Own = never> {
   routes: Routes<Own>;
   /** The lists of items that wait for a person, with their titles. Every exchange also has `failing`. */
   workLists: Record<string, LocalizedText>;
+  /** What its own kinds hold on people. Without this, only their timelines' details are erased. */
+  personalData?(): Promise<ErasureRules>;
   inboxes(config: Config): Inbox[];
   /** Where `poststelle smoke` drops its files. Undefined if the stage gives the exchange no inbox. */
   smokeInbox?(config: Config): Inbox | undefined;
@@ -57,7 +65,7 @@ export interface ExchangeServices extends Services {
 }
 
 /** Undefined if the stage does not use the exchange. */
-export function sectionOf(settings: Settings, exchange: string): { retentionDays: number } | undefined {
+export function sectionOf(settings: Settings, exchange: string): Retention | undefined {
   return Reflect.get(settings, exchange);
 }
 

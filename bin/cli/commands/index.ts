@@ -7,6 +7,7 @@ const local = () => import('./local.js');
 const status = () => import('./status.js');
 const find = () => import('./find.js');
 const search = () => import('./search.js');
+const privacy = () => import('./privacy.js');
 const operate = () => import('./operate.js');
 
 /** Which file defines each command, in the order of `--help`. */
@@ -42,6 +43,9 @@ export const PROGRAM: CommandGroup = {
     pause: operate,
     resume: operate,
     evidence: operate,
+    erase: privacy,
+    keep: privacy,
+    disclose: privacy,
     access: () => import('./access.js'),
     migrate: () => import('./migrate.js'),
     restore: () => import('./restore.js'),

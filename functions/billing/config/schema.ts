@@ -3,6 +3,7 @@ import {
   accountName,
   controlFile,
   customDomain,
+  eraseAfterDays,
   mailAddress,
   publicUrl,
   silentAfterDays,
@@ -56,6 +57,7 @@ export const billingSchema = z.strictObject({
       contact: text.describe('How partners reach you, such as a mail address.'),
     })
     .describe('Who the bills are from, in notices, access letters and the portal.'),
+  eraseAfterDays,
   retentionDays: z
     .int()
     .min(14)

@@ -3,6 +3,7 @@ import {
   accountName,
   controlFile,
   customDomain,
+  eraseAfterDays,
   mailAddress,
   named,
   pemCertificates,
@@ -153,6 +154,7 @@ const retries = (attempts: number, intervalSeconds: number) =>
     .prefault({});
 
 export const deliverySchema = z.strictObject({
+  eraseAfterDays,
   retentionDays: z
     .int()
     .min(14)

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import {
   accountName,
   controlFile,
+  eraseAfterDays,
   mailAddress,
   named,
   namePart,
@@ -136,6 +137,7 @@ export const schemaNames = z.strictObject({
 });
 
 export const directorySchema = z.strictObject({
+  eraseAfterDays,
   retentionDays: z
     .int()
     .min(14)

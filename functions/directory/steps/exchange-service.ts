@@ -1,4 +1,5 @@
 // The exchange service (Appendix E), which offers each entry group's newest generation of files to the subscribers.
+import { holdOn } from '../../shared/erasure/model.js';
 import { PoststelleError } from '../../shared/errors.js';
 import { type Change, type Item, markDue } from '../../shared/ledger/items.js';
 import { load, need, needAll, retryOnConflict } from '../../shared/ledger/ledger.js';
@@ -73,7 +74,11 @@ export function updateGroup(services: Services, { id }: Item): Promise<void> {
     const limit = after(now(), -centralOf(config).minimumArchiveDays * DAY).toISOString();
     const archived = generations(await inState('archived'));
     const surplus = isRetired ? archived : archived.slice(0, -KEPT_GENERATIONS);
-    const expired = surplus.filter((generation) => generation.every(({ data }) => data.createdAt < limit));
+    const old = surplus.filter((generation) => generation.every(({ data }) => data.createdAt < limit));
+    const kept = await Promise.all(
+      old.map((generation) => holdOn(ledger, ...generation.map(({ id }) => id))),
+    );
+    const expired = old.filter((_, index) => !kept[index]);
     // A generation's full file is deleted last, so that what an interruption leaves is still a generation.
     for (const offer of expired.flat().reverse()) {
       await privateBucket.erase(ARCHIVE_PREFIX + offer.data.file);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import {
   accountName,
   controlFile,
+  eraseAfterDays,
   folder,
   mailAddress,
   namePart,
@@ -198,6 +199,7 @@ export function defaultProcedure(name: string, given: z.input<typeof procedure>)
 }
 
 export const lettersSchema = z.strictObject({
+  eraseAfterDays,
   retentionDays: z
     .int()
     .min(30)

@@ -67,8 +67,12 @@ export function writeReturnRecord(
   procedure: Procedure,
 ): Written {
   const measure = measureOf(procedure);
-  // The file number is cut here, as the spec prescribes, so that `writeRecord` does not warn of it.
-  const ours = { Aktenzeichen: cutTo(docAz, 20, measure), DokID: docIdBfj.trim(), DocName: docNameBfj };
+  // The file number is cut here, as the spec prescribes, so that `writeRecord` does not warn of it. An erased letter has none.
+  const ours = {
+    Aktenzeichen: cutTo(docAz || (scan.GeschaeftsNr ?? ''), 20, measure),
+    DokID: docIdBfj.trim(),
+    DocName: docNameBfj,
+  };
   return writeRecord(RETURN_LAYOUT, { ...scan, ...ours, DatumZustell: dayOfService(scan) }, measure);
 }
 

@@ -89,7 +89,9 @@ function ofBatch(services: StageServices, { data }: Batch): Promise<EvidenceFile
 
 async function ofLetter(services: StageServices, letter: Letter): Promise<EvidenceFile[]> {
   const { ledger } = services;
-  const { fields, procedure, package: name, proof } = letter.data;
+  const { fields, procedure, package: name, proof, isErased } = letter.data;
+  // Shared files may still have its pages, but those are not handed out any more.
+  if (isErased) return proof ? ofProof(services, await need(ledger, proofs, proof)) : [];
   const row = writeLetterTable([fields], procedureOf(services, procedure).encoding);
   const ownPackage = name ? await load(ledger, packages, name) : undefined;
   return [

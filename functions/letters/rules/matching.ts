@@ -102,11 +102,16 @@ export function match(scan: Scan, selections: Record<MatchKey, Selection>): Matc
   if (!whole) return { kind: 'unmatched', why: 'ambiguous' };
 
   const [letter, ...more] = selections[whole].letters.filter(({ data }) =>
-    by.every((key) => ourValue(data.fields, key) === scannedValue(scan, key)),
+    // An erased letter has no file number left that could disagree.
+    by.every(
+      (key) =>
+        ourValue(data.fields, key) === scannedValue(scan, key) || (data.isErased && key === 'file number'),
+    ),
   );
   if (!letter) return { kind: 'unmatched', why: 'keys-disagree' };
   if (more.length > 0) return { kind: 'unmatched', why: 'ambiguous' };
-  if (!by.includes('barcode') && by.length < 2) return { kind: 'unmatched', why: 'too-little' };
+  if (!by.includes('barcode') && (by.length < 2 || letter.data.isErased))
+    return { kind: 'unmatched', why: 'too-little' };
   if (letter.state === 'failed') return { kind: 'unmatched', why: 'cancelled' };
   return letter.data.proof ? { kind: 'unmatched', why: 'already-matched' } : { kind: 'matched', letter, by };
 }

@@ -139,7 +139,7 @@ export function rowsOf(
     ...(events.length > 0 ? [{ Item: storedTimelineRow(id, { version, ...stamp, events }) }] : []),
     ...[...partitions].map((pk) => ({ Item: { pk, sk: id, id } })),
     ...uniqueKeys.map((uniqueKey) => ({ Item: { ...uniqueKeyRow(uniqueKey), id }, ...freeOrOurs })),
-    ...withdrawnKeys.map((key) => ({ Key: { pk: lookUpPartition(key), sk: id } })),
+    ...[...new Set(withdrawnKeys.map(lookUpPartition))].map((pk) => ({ Key: { pk, sk: id } })),
     ...releasedUniqueKeys.map((uniqueKey) => ({ Key: uniqueKeyRow(uniqueKey), ...freeOrOurs })),
   ];
 }

@@ -1,4 +1,4 @@
-import type { Exchange } from '../exchange.js';
+import { type Exchange, sectionOf } from '../exchange.js';
 import { sftpAccounts } from './accounts.js';
 import { consoleMismatches } from './console.js';
 import type { Mismatch } from './fields.js';
@@ -15,7 +15,15 @@ export function* findMismatches(settings: Settings, exchanges: Exchange[]): Iter
   if (production && jira && new URL(jira.url).protocol !== 'https:')
     yield { path: ['jira', 'url'], message: 'must use https in production' };
   yield* consoleMismatches(settings, exchanges);
-  for (const exchange of exchanges) yield* exchange.configMismatches?.(settings) ?? [];
+  for (const exchange of exchanges) {
+    const { retentionDays = 0, eraseAfterDays = retentionDays } = sectionOf(settings, exchange.name) ?? {};
+    if (eraseAfterDays < retentionDays)
+      yield {
+        path: [exchange.name, 'eraseAfterDays'],
+        message: `must be at least retentionDays (${retentionDays}), for which the files are kept`,
+      };
+    yield* exchange.configMismatches?.(settings) ?? [];
+  }
 }
 
 /** Describes settings that are valid, but probably not what the operator meant. */
@@ -25,4 +33,9 @@ export function* warningsOn(config: Config, exchanges: Exchange[]): Iterable<str
       yield `the SFTP account ${name} has no public key, so nobody can log in to it`;
   if (config.production && config.mail.alarms.length === 0)
     yield 'mail.alarms is empty, so no alarm is mailed';
+  for (const { name } of config.production ? exchanges : []) {
+    const section = sectionOf(config, name);
+    if (section && !section.eraseAfterDays)
+      yield `${name}.eraseAfterDays is not set, so personal data stays in the ledger for ever`;
+  }
 }

@@ -112,3 +112,12 @@ export const publicUrl = z
   .string()
   .regex(/^https?:\/\/[^\s?#]*[^\s?#/]$/, 'must be a URL with no "/" at its end')
   .optional();
+
+export const eraseAfterDays = z
+  .int()
+  .min(1)
+  .max(36_500)
+  .optional()
+  .describe(
+    'So long after an item has ended, its personal data is erased from the ledger. At least `retentionDays`. Default: never.',
+  );

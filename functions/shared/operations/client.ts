@@ -2,6 +2,7 @@ import { approvals } from '../approvals/approval.js';
 import { balances } from '../balance/balance.js';
 import type { ReceiptReader } from '../balance/receipt-reader.js';
 import { drops } from '../drops/drop.js';
+import { erasures, holds } from '../erasure/model.js';
 import { ConfigError, PoststelleError } from '../errors.js';
 import type { ExchangeServices } from '../exchange.js';
 import type { FontFiles } from '../fonts.js';
@@ -48,6 +49,8 @@ export function exchangeClient(services: StageServices, operations: ExchangeOper
     balances,
     doubts,
     approvals,
+    erasures,
+    holds,
   ];
   const partners = services.declaration.partners(services.config).map(({ name }) => name);
   return { ...services, operations, kinds, partners };

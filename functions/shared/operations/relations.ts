@@ -1,9 +1,7 @@
 import type { Item } from '../ledger/items.js';
+import { splitAtIds } from '../ledger/mentions.js';
 import { type ItemDetails, summaryFields } from '../ledger/search.js';
 import type { ExchangeClient } from './client.js';
-
-/** Splits a text so that each word that could be an item's ID is a piece of its own, at an odd index. */
-export const splitAtIds = (text: string): string[] => text.split(/(\w[\w.-]{8,}\w)/);
 
 const MOST_MENTIONED = 100;
 const MOST_MENTIONING = 50;

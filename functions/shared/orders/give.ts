@@ -8,7 +8,7 @@ import { load, need, retryOnConflict } from '../ledger/ledger.js';
 import { REFUSALS } from '../phrases/refusals.js';
 import { after, MINUTE } from '../time.js';
 import { commitAndWake, type Services } from '../work/services.js';
-import { type Order, orderFiles, orders } from './order.js';
+import { MOST_TARGETS_AS_KEYS, type Order, orderFiles, orders } from './order.js';
 
 export interface OperatorServices extends Services {
   actor: string;
@@ -19,8 +19,6 @@ export interface OperatorServices extends Services {
 export type OrderRequest = Pick<Order['data'], 'verb' | 'targets' | 'reason'> &
   Partial<Pick<Order['data'], 'options' | 'seen'>> & { input?: Buffer };
 
-// A transaction takes 100 rows, and each look-up key is one.
-const MOST_TARGETS_AS_KEYS = 50;
 // A target is an ID of up to 1 KB, and an item takes 400 KB.
 const MOST_TARGETS_IN_ITEM = 200;
 

@@ -33,6 +33,9 @@ export const orders = new Kind({
   outcome: byState({ done: 'finished' }),
 });
 
+// A transaction takes 100 rows, and each look-up key is one.
+export const MOST_TARGETS_AS_KEYS = 50;
+
 export type Order = ItemOf<typeof orders>;
 
 /** Whether two orders were given with the same arguments, in which case their IDs differ only in the final number. */

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { holdOn } from '../erasure/model.js';
 import { ConfigError } from '../errors.js';
 import { sectionOf } from '../exchange.js';
 import { type Change, type Item, Kind } from '../ledger/items.js';
@@ -42,6 +43,21 @@ export function expiryOf(
   const data = { about, private: [], exchange: [], ...files };
   const dueAt = after(services.now(), days * DAY);
   return expiries.create(`expiry-${about}`, { state: 'waiting', data, dueAt });
+}
+
+// An item with several expiries tells them apart by one of these endings, or by its version.
+const PARTS = ['-record', '-answer', '-unmatched'];
+const PART_OF_ITEM = new RegExp(`(${PARTS.join('|')}|-\\d+(-copy)?)$`);
+const MOST_VERSIONS = 100;
+
+/** The expiries of an item whose files are still there. */
+export async function waitingExpiriesOf({ ledger }: Services, { id, version }: Item): Promise<Item[]> {
+  const versions = Array.from(
+    { length: Math.min(version, MOST_VERSIONS) },
+    (_, index) => `-${version - index}`,
+  );
+  const endings = ['', ...PARTS, ...versions, ...versions.map((one) => `${one}-copy`)];
+  return (await ledger.getMany(endings.map((ending) => `expiry-${id}${ending}`))).filter(({ due }) => due);
 }
 
 /** The change that has a second publication of these files taken back at once. */
@@ -109,7 +125,13 @@ export async function deleteExpired(services: Services, item: Item): Promise<voi
   const dueAt = new Date(expiry.due?.at ?? '');
   const end = (detail: Text): Promise<void> =>
     ledger.commit(
-      expiries.advance(expiry, { state: 'deleted', events: [{ event: 'deleted', detail }], dueAt: null }),
+      // A partner may have named a file after a person.
+      expiries.advance(expiry, {
+        state: 'deleted',
+        data: { exchange: [] },
+        events: [{ event: 'deleted', detail }],
+        dueAt: null,
+      }),
     );
   if (repeats) {
     for (const key of repeats) await exchangeBucket.eraseRepeats(key);
@@ -122,6 +144,8 @@ export async function deleteExpired(services: Services, item: Item): Promise<voi
     await privateBucket.erase(provisional.prefix);
     return end(EVENTS.deletedUnused({ about }));
   }
+  if (await holdOn(ledger, about, about.replace(PART_OF_ITEM, '')))
+    return ledger.commit(expiries.advance(expiry, { dueAt: after(now(), DAY) }));
   for (const prefix of expiry.data.private) await privateBucket.erase(prefix);
 
   // The due time lies in the future if a sweep was told to look ahead, and then counts as the present.

@@ -1,9 +1,11 @@
+import { erasings, erasures, holds } from '../erasure/model.js';
 import type { Exchange, ExchangeServices } from '../exchange.js';
 import type { Item } from '../ledger/items.js';
 import { notices } from '../notices/notice.js';
 import { type Channels, sendNotice } from '../notices/send.js';
 import { deleteExpired, expiries } from '../retention/expiry.js';
 import { indexings, indexOlderTimelines, type TimelineServices } from '../timelines/indexing.js';
+import type { Services } from './services.js';
 
 /** Does an item's due work, and ends by committing its next due time, or none. It may be run twice. */
 export type Step<Own> = (services: Own, item: Item) => Promise<void>;
@@ -11,13 +13,26 @@ export type Step<Own> = (services: Own, item: Item) => Promise<void>;
 /** Queue, then kind, then step. A step is imported on first use, so that a function loads only the code that it runs. */
 export type Routes<Own> = Record<string, Record<string, () => Promise<Step<Own>>>>;
 
-export interface WorkerServices extends ExchangeServices, TimelineServices {
+export interface NoticeServices extends Services {
   channels: Channels;
 }
 
-const SHARED_ROUTES: Routes<WorkerServices> = {
+export interface WorkerServices extends NoticeServices, ExchangeServices, TimelineServices {}
+
+/** The shared routes that need no table of a stage, and so run on premises too. */
+export const BASIC_ROUTES = {
   notify: { [notices.name]: async () => (services, item) => sendNotice(services, services.channels, item) },
   purge: { [expiries.name]: async () => deleteExpired },
+} satisfies Routes<NoticeServices>;
+
+const SHARED_ROUTES: Routes<WorkerServices> = {
+  ...BASIC_ROUTES,
+  purge: {
+    ...BASIC_ROUTES.purge,
+    [erasings.name]: async () => (await import('../erasure/on-time.js')).eraseWhatIsOver,
+    [erasures.name]: async () => (await import('../erasure/on-order.js')).carryOutErasure,
+    [holds.name]: async () => (await import('../erasure/holds.js')).tendHold,
+  },
   seal: { [indexings.name]: async () => indexOlderTimelines },
 };
 

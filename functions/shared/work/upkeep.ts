@@ -1,4 +1,5 @@
 // The items of an exchange that no partner's file starts.
+import { erasingUpkeep } from '../erasure/on-time.js';
 import { ConflictError } from '../errors.js';
 import type { Change, Item } from '../ledger/items.js';
 import { INDEXING_ID, indexings } from '../timelines/indexing.js';
@@ -11,7 +12,7 @@ export interface Upkeep {
   plan(services: Services, item: Item | undefined): Change | undefined;
 }
 
-const UPKEEP: Upkeep[] = [];
+const UPKEEP: Upkeep[] = [erasingUpkeep];
 
 /** Runs before each sweep, which then finds these items due. */
 export async function scheduleUpkeep(services: Services): Promise<void> {

@@ -1,9 +1,9 @@
 import { html } from 'hono/html';
 import { listOf } from '../../ledger/index-attributes.js';
 import type { Item } from '../../ledger/items.js';
+import { splitAtIds } from '../../ledger/mentions.js';
 import type { ExchangeClient } from '../../operations/client.js';
 import { dayText, shownFields, shownState } from '../../operations/explanation.js';
-import { splitAtIds } from '../../operations/relations.js';
 import { capitalised } from '../../operations/terms.js';
 import { printable } from '../../text.js';
 import { localDay } from '../../time.js';
