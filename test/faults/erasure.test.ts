@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { takeBalance, totalsOf } from '../../functions/shared/balance/balance.js';
 import { keep, lift } from '../../functions/shared/erasure/holds.js';
 import { orderErasure, planErasure } from '../../functions/shared/erasure/on-order.js';
+import { revise } from '../../functions/shared/ledger/items.js';
 import { DAY } from '../../functions/shared/time.js';
 import {
   erasingWorld,
@@ -13,7 +14,6 @@ import {
 import { daysAgo, ldifFile, PEOPLE, person } from '../support/ldif.js';
 import { bfjPackage } from '../support/packages.js';
 import { directory } from './flows/directory.js';
-import { partner } from './flows/letters-world.js';
 import { markedBilling, markedDelivery, markedLetters, markedScan, returnProofs } from './flows/marked.js';
 import { expectEveryCrashToChangeNothing, run } from './suite.js';
 import { newWorld } from './world.js';
@@ -40,10 +40,7 @@ async function played(flow, days, change = (declaration) => declaration) {
     newWorld({ ...setting, declaration: change(setting.declaration) }, {}, rememberingKeys);
   const world = await flow.open((setting) => erasingWorld(open, setting, days));
   const seen = await flow.play(world);
-  const places = () =>
-    placesWithMarker(world, (key, bytes) =>
-      /^letters\/.*\.gpg$/.test(key) ? Object.values(partner.open(bytes)) : [],
-    );
+  const places = () => placesWithMarker(world);
   const item = (id) => world.services.ledger.get(id);
   return { ...world, seen, places, item };
 }
@@ -75,20 +72,24 @@ describe.each([
 test.each([
   ['letters', 'letter', markedLetters, 1],
   ['letters', 'proof', markedLetters, 1],
-  ['delivery', 'delivery', markedDelivery, 1],
+  ['delivery', 'drop', markedDelivery, 1],
+  ['directory', 'drop', markedDirectory, 1],
   ['billing', 'transaction', markedBilling, 4],
   ['billing', 'account', markedBilling, 4],
-])('the search finds the marker in %s, if the erasure of a %s is taken out', async (_, kind, flow, years) => {
-  const without = (declaration) => ({
-    ...declaration,
-    personalData: async () => ({
-      kinds: (await declaration.personalData()).kinds.filter((rule) => rule.kind !== kind),
-    }),
-  });
-  const world = await played(flow, DAYS, without);
-  await passYears(world, years);
-  expect(await world.places()).toContainEqual(expect.stringMatching(/^row .* item$/));
-});
+])(
+  'the search finds the marker in %s, if the erasure of the kind %s is taken out',
+  async (_, kind, flow, years) => {
+    const without = (declaration) => ({
+      ...declaration,
+      personalData: async () => ({
+        kinds: [{ kind, erase: (item) => revise(item) }, ...(await declaration.personalData()).kinds],
+      }),
+    });
+    const world = await played(flow, DAYS, without);
+    await passYears(world, years);
+    expect(await world.places()).toContainEqual(expect.stringMatching(/^row .* item$/));
+  },
+);
 
 test('nothing is erased without the setting, or before its time, and what format 1 has stored is erased too', async () => {
   const world = await played(markedLetters, undefined);
@@ -123,7 +124,10 @@ test('after the erasure, the books add up, no Dok-ID is printed twice, and a lat
 
   const again = bfjPackage([served]);
   await world.send(again);
-  expect([(await world.item(again.name)).state, await world.listed(/franking\.csv$/)]).toEqual(['held', []]);
+  expect([(await world.item(`${again.name}-00001`)).state, await world.listed(/franking\.csv$/)]).toEqual([
+    'held',
+    [],
+  ]);
 });
 
 test('a hold keeps a letter and all files with its data until it is lifted, and nothing of the other letters', async () => {

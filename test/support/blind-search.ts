@@ -36,23 +36,23 @@ export async function passYears(world, years) {
   }
 }
 
-/** A file's text, and that of all that is packed into it. `decrypt` opens a PGP message as its recipient. */
-function textsOf(bytes, decrypt) {
+/** A file's text, and that of all that is packed into it. What is encrypted counts as having the marker. */
+function textsOf(bytes) {
   const text = bytes.toString('latin1');
+  if (/^[\x84\x85\xc1]|BEGIN PGP MESSAGE|enveloped-data/.test(text)) return [MARKER];
   const run = (program, ...args) => execFileSync(program, args, { maxBuffer: 2 ** 28 });
   const packed = [
     ...(text.startsWith('PK\x03\x04') ? [run('unzip', '-p', fileWith(bytes))] : []),
     ...(text.startsWith('%PDF') ? [run('pdftotext', '-q', fileWith(bytes), '-')] : []),
-    ...decrypt(bytes),
     ...(text.replace(/\r?\n ?/g, '').match(/[A-Za-z\d+/]{16,}/g) ?? [])
       .flatMap((run) => [0, 1, 2, 3].map((skip) => Buffer.from(run.slice(skip), 'base64')))
       .filter((part) => new RegExp(MARKER, 'i').test(part.toString('latin1'))),
   ];
-  return [text, ...packed.flatMap((part) => textsOf(part, () => []))];
+  return [text, ...packed.flatMap(textsOf)];
 }
 
 /** Each row, look-up key and version of a file that has the marker. */
-export async function placesWithMarker({ storage }, decrypt = (_key, _bytes) => []) {
+export async function placesWithMarker({ storage }) {
   const has = (text) => new RegExp(MARKER, 'i').test(text);
   const rows = (await storage.rows())
     .filter((row) => has(JSON.stringify(row)))
@@ -63,11 +63,7 @@ export async function placesWithMarker({ storage }, decrypt = (_key, _bytes) => 
       keys.push(`key ${key}`);
   const files = [storage.exchangeBucket, storage.privateBucket]
     .flatMap((bucket) => [...bucket.files])
-    .filter(
-      ([key, versions]) =>
-        has(key) ||
-        versions.some(({ bytes }) => bytes && textsOf(bytes, (one) => decrypt(key, one)).some(has)),
-    )
+    .filter(([key, versions]) => has(key) || versions.some(({ bytes }) => bytes && textsOf(bytes).some(has)))
     .map(([key]) => `file ${key}`);
   return [...rows, ...keys, ...files].sort();
 }
