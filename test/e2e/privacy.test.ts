@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../support/files.js';
-import { bfjPackage, letter } from '../support/packages.js';
+import { letter } from '../support/packages.js';
 import { textOfPages } from '../support/programs.js';
 import { bfj, cli, dropFile, eventsOf, find, reaches, show } from '../support/stack.js';
 
