@@ -1,6 +1,6 @@
 import { ArnFormat, CfnOutput, Duration } from 'aws-cdk-lib';
 import type { PolicyStatement } from 'aws-cdk-lib/aws-iam';
-import { type IKey, Key } from 'aws-cdk-lib/aws-kms';
+import { type IKey, Key, KeySpec, KeyUsage } from 'aws-cdk-lib/aws-kms';
 import {
   BlockPublicAccess,
   Bucket,
@@ -14,7 +14,7 @@ import type { Construct } from 'constructs';
 import { EXCHANGES } from '../functions/exchanges.js';
 import { sftpAccounts } from '../functions/shared/config/accounts.js';
 import { OWN_KEY } from '../functions/shared/config/hosting.js';
-import { hasSftpServer, secretId, usesKms } from '../functions/shared/config/names.js';
+import { evidenceKeyAlias, hasSftpServer, secretId, usesKms } from '../functions/shared/config/names.js';
 import type { Config } from '../functions/shared/config/schema.js';
 import { TOPIC_OUTPUT_NAME } from '../functions/shared/work/wiring.js';
 import { Backups } from './constructs/backups.js';
@@ -31,6 +31,8 @@ export class CoreStack extends StageStack {
   readonly alarmTopic: ITopic;
   /** The KMS key of the buckets and the tables. If it is undefined, they are encrypted with AWS's own keys. */
   readonly dataKey: IKey | undefined;
+  /** The KMS key that signs seals and evidence. */
+  readonly evidenceKey: IKey;
   /** Undefined unless the config asks for backups. */
   readonly backups: Backups | undefined;
   private readonly formerKeyArns: string[];
@@ -48,6 +50,16 @@ export class CoreStack extends StageStack {
     // Events are turned on in the L1 resource, since `eventBridgeEnabled` would add a custom resource with a function and a role.
     const exchange = this.exchangeBucket.node.defaultChild as CfnBucket;
     exchange.notificationConfiguration = { eventBridgeConfiguration: { eventBridgeEnabled: true } };
+
+    // The bucket gets no default retention, so only what is written with a lock has one.
+    if (config.evidence.lock) (this.privateBucket.node.defaultChild as CfnBucket).objectLockEnabled = true;
+    this.evidenceKey = new Key(this, 'EvidenceKey', {
+      keySpec: KeySpec.RSA_3072,
+      keyUsage: KeyUsage.SIGN_VERIFY,
+      alias: evidenceKeyAlias(config),
+      description: `Poststelle: signs the seals and the evidence of ${config.name}-${config.stage}`,
+      removalPolicy: this.dataPolicy,
+    });
 
     this.alarmTopic = this.topic();
     for (const address of config.mail.alarms) this.alarmTopic.addSubscription(new EmailSubscription(address));

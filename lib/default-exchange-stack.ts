@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import type { Exchange } from '../functions/shared/exchange.js';
 import { routesOf } from '../functions/shared/work/routes.js';
 import type { CoreStack } from './core-stack.js';
-import { allowConsoleToWrite } from './exchange-policies.js';
+import { allowConsoleToWrite, denyWritingSeals } from './exchange-policies.js';
 import { ExchangeStack } from './exchange-stack.js';
 
 /**
@@ -22,6 +22,7 @@ export class DefaultExchangeStack extends ExchangeStack {
       worker.allowLedger('find', 'withdraw');
       worker.allowPrivate('read', '');
       worker.allowPrivate('write', '');
+      worker.function.addToRolePolicy(denyWritingSeals(this));
       worker.allowExchange('write', `${declaration.name}/`);
       worker.wakes(...Object.values(routesOf(declaration)).flatMap(Object.keys));
     }

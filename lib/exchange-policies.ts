@@ -1,7 +1,9 @@
 // What the managed policies of an exchange's stack allow those who use the CLI, and the hosted console's function.
+
 import { Effect, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import { folderPrefix } from '../functions/shared/config/names.js';
+import { SEALS_FOLDER } from '../functions/shared/seals/store.js';
 import { SMOKE_FOLDER } from '../functions/shared/smoke.js';
 import type { ExchangeContext } from './constructs/job.js';
 import { allow } from './stage-stack.js';
@@ -36,6 +38,12 @@ export function addExchangePolicies(stack: ExchangeContext): void {
         resources: [privateBucket.arnForObjects(`${exchange}/restores/*`)],
       }),
     );
+  for (const holder of ['operator', ...hostedConsoleOf(stack)] as const)
+    stack.addToPolicy(
+      holder,
+      allow(['kms:Sign', 'kms:GetPublicKey'], [core.evidenceKey.keyArn]),
+      denyWritingSeals(stack),
+    );
   const smoke = `${folderPrefix(exchange, SMOKE_FOLDER)}*`;
   stack.addToPolicy(
     'operator',
@@ -49,6 +57,12 @@ export function addExchangePolicies(stack: ExchangeContext): void {
       StringLike: { 's3:prefix': own },
     }),
   );
+}
+
+/** For all but the function that seals, if they may write to all of the exchange's folders. */
+export function denyWritingSeals({ core, exchange }: ExchangeContext): PolicyStatement {
+  const resources = [core.privateBucket.arnForObjects(`${exchange}/${SEALS_FOLDER}*`)];
+  return new PolicyStatement({ effect: Effect.DENY, actions: ['s3:PutObject'], resources });
 }
 
 /** Lets the hosted console write to these folders of the private bucket, as the exchange's actions do. */

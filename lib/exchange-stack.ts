@@ -12,6 +12,7 @@ import { drops } from '../functions/shared/drops/drop.js';
 import type { Inbox } from '../functions/shared/drops/inbox.js';
 import { type Exchange, vpcOf } from '../functions/shared/exchange.js';
 import { OUTCOMES } from '../functions/shared/ledger/index-attributes.js';
+import { SEALS_FOLDER, SUPERSEDED_FOLDER } from '../functions/shared/seals/store.js';
 import { collectedInboxes } from '../functions/shared/smoke.js';
 import type { InboxMessage } from '../functions/shared/work/messages.js';
 import { routesOf } from '../functions/shared/work/routes.js';
@@ -264,6 +265,21 @@ export class ExchangeStack extends StageStack implements ExchangeContext {
     });
     seal.allowLedger('find');
     seal.allow(['dynamodb:Scan'], [this.ledger.tableArn]);
+    seal.allow(['dynamodb:Query'], [this.ledger.indexArn('written')]);
+    seal.allow(['kms:Sign'], [this.core.evidenceKey.keyArn]);
+    this.allowReadingSeals(seal);
+    seal.allowPrivate('write', SEALS_FOLDER);
+    const { lock, timeStamping } = this.config.evidence;
+    const seals = this.core.privateBucket.arnForObjects(`${this.exchange}/${SEALS_FOLDER}*`);
+    if (lock) seal.allow(['s3:PutObjectRetention'], [seals]);
+    if (timeStamping) seal.attachToVpc();
+    this.purge.denyErasing(SEALS_FOLDER);
+  }
+
+  private allowReadingSeals(job: Job): void {
+    const folders = [SEALS_FOLDER, SUPERSEDED_FOLDER].map((folder) => `${this.exchange}/${folder}`);
+    job.allowPrivate('read', SEALS_FOLDER);
+    job.allowListing('ListBucket', this.core.privateBucket, ...folders);
   }
 
   private addBalance(): void {
@@ -276,10 +292,12 @@ export class ExchangeStack extends StageStack implements ExchangeContext {
     });
     balance.allowLedger('find');
     balance.allow(['dynamodb:Query'], [this.ledger.indexArn('standings')]);
+    this.allowReadingSeals(balance);
     balance.alarmOnLog('ERROR', {
       symptom: 'does not add up',
       runbook: 'the-balance-is-off',
-      impact: 'Something that came in is gone from the ledger, and its deadline may pass unseen.',
+      impact:
+        'Something that came in is gone from the ledger, and its deadline may pass unseen, or a sealed timeline was changed.',
     });
     balance.alarmOnLog('WARN', {
       symptom: 'has found a partner who has gone silent',

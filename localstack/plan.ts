@@ -30,7 +30,7 @@ export async function makePlan(
   folder: string,
   morePorts: string[] = [],
 ): Promise<Plan> {
-  const names = [...Object.keys(planSchema.shape.ports.shape), 'dynamodb', ...morePorts];
+  const names = [...Object.keys(planSchema.shape.ports.shape), 'dynamodb', 'sealStamps', ...morePorts];
   const free = await freePorts(names.length);
   const secret = (): string => randomBytes(24).toString('hex');
   const ports = Object.fromEntries(names.map((name) => [name, free.pop()]));

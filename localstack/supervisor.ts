@@ -2,6 +2,7 @@
 // and takes its orders over loopback.
 
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { exchangesOf } from '../functions/exchanges.js';
 import { Deployment } from '../functions/shared/adapters/deployment.js';
@@ -14,6 +15,7 @@ import { stackPaths } from './paths.js';
 import { readPlan } from './plan.js';
 import { LOOPBACK } from './ports.js';
 import { jiraStandIn } from './stand-ins/jira.js';
+import { timeStampAuthority } from './stand-ins/time-stamp-authority.js';
 
 // The pause between two sweeps is a tenth of the time since one has found work, within these limits.
 const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [1000, 8000];
@@ -32,6 +34,11 @@ const state = {
 const emulator = EMULATORS[plan.emulator].start(plan);
 jiraStandIn(stackPaths(plan.folder).tickets, plan.jiraToken).listen(plan.ports.jira, LOOPBACK);
 const config = readLocalConfig(plan);
+if (config.evidence.timeStamping)
+  timeStampAuthority(join(stackPaths(plan.folder).standIns, 'seal-stamps')).listen(
+    plan.ports.sealStamps,
+    LOOPBACK,
+  );
 const servers = LOCAL_EXCHANGES.flatMap((local) => local.start?.(plan, config) ?? []);
 
 async function stop(): Promise<void> {

@@ -41,6 +41,13 @@ export async function writeLocalConfig(
     // CloudFormation in the emulators has no Transfer Family. The accounts are made through its API instead.
     sftp: { enabled: false },
     drops: { settleSeconds: 3 },
+    evidence: {
+      lock: undefined,
+      timeStamping: chosen?.evidence.timeStamping && {
+        url: `http://${ownHost(plan)}:${plan.ports.sealStamps}/`,
+        trust: undefined,
+      },
+    },
     ...(chosen?.jira && { jira: { url: `http://${ownHost(plan)}:${plan.ports.jira}`, trust: undefined } }),
   };
   const own = await Promise.all(

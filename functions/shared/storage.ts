@@ -15,6 +15,12 @@ export interface FileVersion extends StoredFile {
 /** A range of bytes that includes `start` and excludes `end`. */
 export type ByteRange = Record<'start' | 'end', number>;
 
+/** Keeps a file's version from being deleted before `until`. */
+export interface FileLock {
+  mode: 'governance' | 'compliance';
+  until: Date;
+}
+
 /** A versioned store of files. A method that takes a `StoredFile` acts on exactly that content, never on a later upload. */
 export interface Bucket {
   readonly name: string;
@@ -23,7 +29,7 @@ export interface Bucket {
   read(file: string | StoredFile, range?: ByteRange): ByteStream;
   write(key: string, content: Uint8Array | ByteStream): Promise<void>;
   /** Writes a file, unless one exists under this key. */
-  writeOnce(key: string, content: ByteStream): Promise<void>;
+  writeOnce(key: string, content: ByteStream, lock?: FileLock): Promise<void>;
   /** Whether a file is there under this key, or was until somebody deleted it. */
   hasEverHeld(key: string): Promise<boolean>;
   /** Every version of every file whose key begins with `prefix`, also of those that were deleted. */

@@ -1,6 +1,6 @@
 // RFC 3161: the query to a time-stamp authority, and its answer.
 import { randomBytes } from 'node:crypto';
-import { SignedData } from '@peculiar/asn1-cms';
+import { ContentInfo, SignedData } from '@peculiar/asn1-cms';
 import { AsnConvert, OctetString } from '@peculiar/asn1-schema';
 import {
   id_ct_tstInfo,
@@ -57,14 +57,24 @@ export function readTimeStamp(answer: Buffer, { digest, nonce }: TimeStampQuery)
     const why = status.statusString && excerpt([...status.statusString].join(' '), 200);
     throw new InputError(joined([TIME_STAMP.refused({ status: status.status }), why], ': '));
   }
-  const { eContentType, eContent } = parsed(timeStampToken?.content, SignedData).encapContentInfo;
+  const info = infoFor(digest, timeStampToken);
+  if (!info.nonce || !nonce.equals(Buffer.from(info.nonce))) throw new InputError(TIME_STAMP.otherNonce);
+  return { token: Buffer.from(AsnConvert.serialize(timeStampToken)), time: info.genTime };
+}
+
+/** The time in a token. Throws an `InputError` unless it is for `digest`. Its signature is not checked. */
+export function readToken(token: Buffer, digest: Buffer): Date {
+  return infoFor(digest, parsed(token, ContentInfo)).genTime;
+}
+
+function infoFor(digest: Buffer, token: ContentInfo | undefined): TSTInfo {
+  const { eContentType, eContent } = parsed(token?.content, SignedData).encapContentInfo;
   if (eContentType !== id_ct_tstInfo) throw new InputError(TIME_STAMP.unreadable);
   const info = parsed(eContent?.single?.buffer, TSTInfo);
   const { hashAlgorithm, hashedMessage } = info.messageImprint;
   if (hashAlgorithm.algorithm !== SHA256_OID || !digest.equals(Buffer.from(hashedMessage.buffer)))
     throw new InputError(TIME_STAMP.otherDigest);
-  if (!info.nonce || !nonce.equals(Buffer.from(info.nonce))) throw new InputError(TIME_STAMP.otherNonce);
-  return { token: Buffer.from(AsnConvert.serialize(timeStampToken)), time: info.genTime };
+  return info;
 }
 
 function parsed<T>(der: ArrayBuffer | Buffer | undefined, type: new () => T): T {

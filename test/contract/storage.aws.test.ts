@@ -1,4 +1,5 @@
 // One contract for all that stores: the AWS adapters, those for a job on premises, and the tests' own in memory.
+
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
@@ -7,8 +8,10 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { FileLedger } from '../../functions/directory/adapters/premises/file-ledger.js';
 import { FolderBucket } from '../../functions/directory/adapters/premises/folder-bucket.js';
+import { storedTimelineRow } from '../../functions/shared/adapters/ledger-rows.js';
 import { ConflictError } from '../../functions/shared/errors.js';
 import { Kind, revise } from '../../functions/shared/ledger/items.js';
+import { detailsDigest, withoutDetails } from '../../functions/shared/timelines/details.js';
 import { onEmulator } from '../support/emulator.js';
 import { folderWith, streamOf } from '../support/files.js';
 import { inMemory } from '../support/memory/storage.js';
@@ -75,6 +78,59 @@ describe.each(Object.entries({ onEmulator, inMemory, onPremises }))('%s', async 
   afterAll(() => storage.close?.());
   // On premises one process works alone, and has no use for timelines, unique keys, receipts, versions of files or queues.
   const inTheCloud = test.skipIf(isOnPremises);
+
+  describe.skipIf(isOnPremises)('the timelines', () => {
+    const { timelines } = storage;
+    const at = (second) => `2001-01-01T00:00:${String(second).padStart(2, '0')}.000Z`;
+    const row = (version, second) => ({
+      version,
+      at: at(second),
+      by: 'test',
+      events: [{ event: 'e', detail: 'why' }],
+    });
+
+    test('a row has its version and its hashes, and keeps its digest when it is rewritten without details', async () => {
+      const first = create('rows', { events: [{ event: 'a', detail: 'why', sha256: ['00'] }] });
+      await ledger.commit(first);
+      await ledger.commit(things.advance(first.item, { events: [{ event: 'b' }] }));
+      const [one, two] = await timelines.rowsOf('rows');
+      expect([one, two]).toMatchObject([{ version: 1, salt: expect.any(String) }, { version: 2 }]);
+
+      await timelines.rewrite('rows', [withoutDetails(one)]);
+
+      const erased = { version: 1, at: one.at, by: one.by, events: [{ event: 'a', sha256: ['00'] }] };
+      expect(await timelines.rowsOf('rows')).toEqual([{ ...erased, digest: detailsDigest(one) }, two]);
+    });
+
+    test('pages by time have each row of a range once, also if one instant has more than a page', async () => {
+      const ids = times(60, (index) => `paged-${index}`);
+      const secondOf = (index) => (index < 30 ? 1 : index - 28);
+      await storage.putRows(ids.map((id, index) => storedTimelineRow(id, row(1, secondOf(index)))));
+
+      const pages = [];
+      for (let from = at(1); from < at(31); ) {
+        const { rows, upTo } = await timelines.writtenBetween(from, at(31), 8);
+        pages.push(rows.map(({ id }) => id));
+        from = upTo;
+      }
+
+      expect(pages.length).toBeGreaterThan(1);
+      expect(pages.flat().sort()).toEqual(ids.slice(0, -1).sort());
+    });
+
+    test('a row of format 1 is added to the index, at its own time', async () => {
+      const { writtenShard, salt, ...older } = storedTimelineRow('older', row(3, 50));
+      await storage.putRows([older]);
+      const written = async () => (await timelines.writtenBetween(at(50), at(51), 100)).rows;
+      expect(await written()).toEqual([]);
+
+      let step = await timelines.indexOlderRows(undefined, 20);
+      while (step.next) step = await timelines.indexOlderRows(step.next, 20);
+
+      expect(await written()).toEqual([{ id: 'older', version: 3, at: at(50) }]);
+      expect(await timelines.rowsOf('older')).toEqual([{ ...row(3, 50), salt: expect.any(String) }]);
+    });
+  });
 
   describe('the ledger', () => {
     test('of two changes to one version, exactly one is written, with its timeline entry', async () => {

@@ -244,10 +244,20 @@ test('evidence on a delivery whose documents are deleted has their hashes and it
   expect(await find(id.toLowerCase(), 'delivery')).toHaveLength(1);
   const found = await evidence(id);
   expect(String(found['record.json'])).toContain(sha256(standInsIn(env.delivery.standInDir).container(id)));
-  expect(Object.keys(found).sort()).toEqual([
+  // Whether it has a seal yet depends on the sweeps of other tests.
+  expect(
+    Object.keys(found)
+      .filter((path) => !path.startsWith('seals/'))
+      .sort(),
+  ).toEqual([
+    'PRUEFUNG.txt',
     'SHA256SUMS',
+    'SHA256SUMS.sig',
+    'chain.txt',
+    'details.txt',
     `out/callback-${id}-handed-over.xml`,
     'record.json',
+    'signer.pem',
     'timeline.pdf',
   ]);
   expect(textOfPages(found['timeline.pdf']).join()).toContain(sha256(PDF));

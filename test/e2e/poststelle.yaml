@@ -3,6 +3,7 @@ mail:
   from: poststelle@example.org
   operator: [operations@example.org]
 kms: { enabled: true }
+evidence: { timeStamping: { url: "https://tsa.example.org/" } }
 jira:
   url: https://jira.example.org
   project: POST

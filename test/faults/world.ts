@@ -1,10 +1,12 @@
 // An exchange's real steps, reached by its declared routes, with a test in the place of Lambda and the clock.
+
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { collect } from '../../functions/shared/drops/collect.js';
 import { MINUTE } from '../../functions/shared/time.js';
 import { queueOf, routesOf, stepOfQueue } from '../../functions/shared/work/routes.js';
 import { sweep } from '../../functions/shared/work/sweep.js';
 import { work } from '../../functions/shared/work/worker.js';
+import { SIGNER } from '../support/memory/signer.js';
 import { inMemory } from '../support/memory/storage.js';
 import { itemsIn } from './outcome.js';
 
@@ -54,6 +56,7 @@ export async function newWorld(
       privateBucket,
       queues,
       timelines,
+      signer: SIGNER,
       channels: { mail, jira: (ticket) => mail(ticket, ['jira']) },
       now: () => new Date(Date.now() + skipped),
       log: { info: log('info'), warn: log('warn'), error: log('error') },

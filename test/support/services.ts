@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parseConfig } from '../../functions/exchanges.js';
 import { letters } from '../../functions/letters/index.js';
+import { SIGNER } from './memory/signer.js';
 import { inMemory } from './memory/storage.js';
 
 /** The config that the tests' stacks are started with. */
@@ -16,6 +17,7 @@ export async function newServices(newStorage = inMemory) {
     ...storage,
     exchange: 'letters',
     declaration: letters,
+    signer: SIGNER,
     config: { ...TEST_CONFIG, drops: { settleSeconds: 60, waitMinutes: 30 } },
     queues: { send: async (sent) => void messages.push(...sent), hasQueueFor: () => true },
     now: () => new Date(Date.now() + skipped),

@@ -41,7 +41,7 @@ export const PROGRAM: CommandGroup = {
     discard: operate,
     pause: operate,
     resume: operate,
-    evidence: operate,
+    evidence: () => import('./evidence.js'),
     access: () => import('./access.js'),
     migrate: () => import('./migrate.js'),
     restore: () => import('./restore.js'),

@@ -1,9 +1,3 @@
-import { createWriteStream, existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
-import { Option } from 'commander';
-import { PoststelleError } from '../../../functions/shared/errors.js';
-import { LANGUAGES, type Language } from '../../../functions/shared/localized-text.js';
 import { needAction } from '../../../functions/shared/operations/actions.js';
 import { clientOf, type ExchangeClient, needItem } from '../../../functions/shared/operations/client.js';
 import {
@@ -48,16 +42,6 @@ export const commands = [
     config,
   ).action(pause),
   command('resume <exchange> [partner]', 'end that pause', reason, stage, config).action(resume),
-  command(
-    'evidence <id>',
-    'write a ZIP on one item, for a court or an auditor',
-    optionalReason,
-    stage,
-    config,
-  )
-    .option('--out <file>', 'default: <id>.zip')
-    .addOption(new Option('--language <code>', 'of its PDF').choices(LANGUAGES).default('de'))
-    .action(evidence),
 ];
 
 interface ActionOptions extends StageOptions, JsonOption, PlanOptions {
@@ -117,25 +101,4 @@ async function resume(exchange: string, partner: string | undefined, options: Pa
   const clients = await openClients(await enterStage(options));
   await pausing.resume(clientOf(clients, exchange), partner, options.reason);
   print(`The pause of ${partner ?? exchange} is over. What has waited goes on within a minute.`);
-}
-
-async function evidence(
-  id: string,
-  options: StageOptions & { out?: string; language: Language; reason?: string },
-): Promise<void> {
-  const [client, item] = await needItem(await openClients(await enterStage(options)), id);
-  const path = options.out ?? `${id.replace(/[^\w.-]/g, '_')}.zip`;
-  if (existsSync(path)) throw new PoststelleError(`${path} exists already; name another file with --out`);
-  // The ZIP gets its final name only once it is complete, so that a killed run never leaves half a ZIP under that name.
-  const unfinished = `${path}.part`;
-  try {
-    const { evidenceZip, recordExport } = await import('../../../functions/shared/operations/evidence.js');
-    await recordExport(client, item, options.reason);
-    const zip = evidenceZip(client, item, options.language);
-    await pipeline(zip, createWriteStream(unfinished, { mode: 0o600 }));
-    await rename(unfinished, path);
-  } finally {
-    await rm(unfinished, { force: true });
-  }
-  print(`${path} is written. Begin with timeline.pdf; "sha256sum -c SHA256SUMS" checks the files.`);
 }

@@ -5,6 +5,7 @@ import {
   type Status,
   statusOf,
 } from '../../../functions/shared/operations/status.js';
+import { checkSeals } from '../../../functions/shared/seals/check-seals.js';
 import { localTime } from '../../../functions/shared/time.js';
 import { openClients } from '../clients.js';
 import { command } from '../command.js';
@@ -20,13 +21,9 @@ export const commands = [
     config,
     json,
   ).action(status),
-  command(
-    'balance',
-    'count now, and check that received = finished + failed + open',
-    stage,
-    config,
-    json,
-  ).action(balance),
+  command('balance', 'count now, and check that received = finished + failed + open', stage, config, json)
+    .option('--all-seals', 'hold every sealed timeline against its seal, however long that takes')
+    .action(balance),
 ];
 
 const FIGURES = ['received', 'finished', 'failed', 'open'] as const;
@@ -74,11 +71,21 @@ function attentionLines({ client, balance, lists, deadLetters, pauses, silent }:
   ];
 }
 
-async function balance(options: StageOptions & JsonOption): Promise<void> {
+const SEALED_TIMELINES_PER_RUN = 5000;
+
+const DISCREPANCIES = {
+  item: 'came in, but is gone from the ledger',
+  receipt: 'has lost its receipt',
+  timeline: 'has a timeline that was changed after its seal',
+  seal: 'is gone from the bucket, or was changed',
+};
+
+async function balance(options: StageOptions & JsonOption & { allSeals?: boolean }): Promise<void> {
   const clients = await openClients(await enterStage(options));
   progress('Counting');
   const counts = await Promise.all(
     clients.map(async (client) => {
+      await checkSeals(client, options.allSeals ? Infinity : SEALED_TIMELINES_PER_RUN);
       const counted = await takeBalance(client, client.receipts);
       const figures = mainFigures(client, counted);
       return { exchange: client.exchange, ...figures, kinds: totalsOf(counted), amiss: counted.amiss };
@@ -90,10 +97,7 @@ async function balance(options: StageOptions & JsonOption): Promise<void> {
       .map(([kind, figures]) => [exchange, kind, ...cellsOf(figures)]),
   );
   const discrepancies = counts.flatMap(({ exchange, amiss }) =>
-    amiss.map(
-      ({ id, lacks }) =>
-        `${exchange}: ${id} ${lacks === 'item' ? 'came in, but is gone from the ledger' : 'has lost its receipt'}`,
-    ),
+    amiss.map(({ id, lacks }) => `${exchange}: ${id} ${DISCREPANCIES[lacks]}`),
   );
   const verdict =
     discrepancies.length > 0

@@ -50,7 +50,7 @@ export async function convert(services: BillingServices, { id, data }: Transacti
   try {
     const partner = await partnerFor(services, data);
     const warnings: Finding[] = [];
-    const written = await writeBill(services, id, type, drop, warnings);
+    const { sha256, ...written } = await writeBill(services, id, type, drop, warnings);
     await settle(async (fresh) => {
       const issue = { ...written, at: now().toISOString() };
       const issued = { ...fresh, data: { ...fresh.data, issue, partner: partner.data.user } };
@@ -58,7 +58,7 @@ export async function convert(services: BillingServices, { id, data }: Transacti
       const announced = await announce(services, issued, partner, now(), {
         state: 'issued',
         keys: [yearKey(partner.data.user, new Date(issue.at).getUTCFullYear())],
-        events: [{ event: 'issued', detail }],
+        events: [{ event: 'issued', detail, sha256 }],
       });
       await writeRecord(services, recordKey(id), announced[0].item);
       return [...announced, await receipt(services, fresh, type, issue, warnings)];
@@ -91,7 +91,7 @@ async function writeBill(
   type: BillType,
   { data: { name, files } }: Drop,
   warnings: Finding[],
-): Promise<Omit<Issue, 'at'>> {
+): Promise<Omit<Issue, 'at'> & { sha256: string[] }> {
   const { document } = type;
   const file = (): BillFile => ({
     name,
@@ -99,9 +99,11 @@ async function writeBill(
     content: privateBucket.read(files.data?.key ?? ''),
   });
   const tally = new Tally(document);
+  const sha256: string[] = [];
   const store = async (fileName: string, content: ByteStream): Promise<StreamDigest> => {
-    const meter = new StreamDigest('md5');
-    await privateBucket.write(billFolder(id) + fileName, meter.pass(content));
+    const [meter, digest] = [new StreamDigest('md5'), new StreamDigest()];
+    await privateBucket.write(billFolder(id) + fileName, digest.pass(meter.pass(content)));
+    sha256.push(digest.hex());
     return meter;
   };
   const heading = { id, dtdFolder: urlsAt(portalUrl).dtdFolder };
@@ -118,6 +120,7 @@ async function writeBill(
     size: storedXml.size,
     csvSize: storedCsv.size,
     md5: storedXml.hex(),
+    sha256,
     records: tally.records,
     total: tally.totalOf(document.sum?.total),
     ...tally.period(),

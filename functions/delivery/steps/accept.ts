@@ -101,7 +101,7 @@ export function accept(
         ...FRESH,
       },
       keys: [internalKey(series), appId],
-      events: [{ event: 'accepted', detail }],
+      events: [{ event: 'accepted', detail, sha256: hashesOf(request) }],
       dueAt: now(),
     });
     const { item } = change;
@@ -114,4 +114,11 @@ export function accept(
       .catch((error: unknown) => services.log.error('queue message lost', { error }));
     return item;
   });
+}
+
+/** Of the files that the request itself holds. Those that it only refers to are noted when they are loaded. */
+function hashesOf({ document, payloads }: DeliveryRequest): string[] {
+  return [document, document?.preview, ...payloads].flatMap((file) =>
+    file && 'content' in file ? sha256(file.content) : [],
+  );
 }

@@ -1,8 +1,7 @@
 // Spec 1.2: loads, seals and hands over a request that was accepted.
 
-import type { Item } from '../../shared/ledger/items.js';
+import type { FileNote, Item } from '../../shared/ledger/items.js';
 import { commitOne } from '../../shared/ledger/ledger.js';
-import type { Text } from '../../shared/phrases/phrase.js';
 import { expireUnlessCommitted } from '../../shared/retention/expiry.js';
 import { RetryError } from '../../shared/work/retries.js';
 import { Refusal, Unreachable } from '../formats/errors.js';
@@ -22,10 +21,10 @@ export async function advance(services: DeliveryServices, item: Item): Promise<v
   if (delivery.data.statement) return followUp(services, delivery);
   const isRepeat = delivery.state === 'sealed';
   const request = await readStoredRequest(services, delivery);
-  const reach = async (state: Delivery['state'], detail: Text): Promise<void> => {
+  const reach = async (state: Delivery['state'], note: FileNote): Promise<void> => {
     delivery = await commitOne(
       services.ledger,
-      deliveries.advance(delivery, { state, data: FRESH, events: [{ event: state, detail }] }),
+      deliveries.advance(delivery, { state, data: FRESH, events: [{ event: state, ...note }] }),
     );
   };
   // A worker that loses its lease may still write documents after another has ended the delivery and deleted them.

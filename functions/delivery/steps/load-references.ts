@@ -1,7 +1,8 @@
 // Spec 1.2.1: documents that are fetched from the application.
 
+import { sha256 } from '../../shared/digest.js';
+import type { FileNote } from '../../shared/ledger/items.js';
 import { COMMON } from '../../shared/phrases/common.js';
-import type { Text } from '../../shared/phrases/phrase.js';
 import { readHead } from '../../shared/storage.js';
 import { MINUTE } from '../../shared/time.js';
 import { LIMITS, Refusal, Unreachable } from '../formats/errors.js';
@@ -16,12 +17,12 @@ import type { StoredRequest } from './stored-request.js';
 const MOST_REDIRECTS = 5;
 const TIME_FOR_ALL = 5 * MINUTE;
 
-/** Fetches and stores the referenced documents, and returns their size for the timeline. */
+/** Fetches and stores the referenced documents, and returns their size and hashes for the timeline. */
 export async function loadReferences(
   services: DeliveryServices,
   { data }: Delivery,
   { payloads, bytes }: StoredRequest,
-): Promise<Text> {
+): Promise<FileNote> {
   const profile = profileNamed(services.config, data.profile);
   const signal = AbortSignal.timeout(TIME_FOR_ALL);
   // Each address on the way must be one that the profile allows.
@@ -40,6 +41,7 @@ export async function loadReferences(
     }
     throw new Refusal('reference', REFUSALS.tooManyRedirects({ what, most: MOST_REDIRECTS }));
   };
+  const hashes: string[] = [];
   let room = LIMITS.request - bytes;
   for (const [index, { url, md5, key }] of payloads.entries()) {
     if (!url) continue;
@@ -51,6 +53,7 @@ export async function loadReferences(
     if (md5 && md5 !== md5Of(content))
       throw new Refusal('reference', REFUSALS.wrongChecksum({ where: what }));
     await services.privateBucket.write(key, content);
+    hashes.push(sha256(content));
   }
-  return COMMON.bytes({ count: LIMITS.request - bytes - room });
+  return { detail: COMMON.bytes({ count: LIMITS.request - bytes - room }), sha256: hashes };
 }

@@ -1,4 +1,5 @@
 import { buffer } from 'node:stream/consumers';
+import { sha256 } from '../../shared/digest.js';
 import type { Change, Item } from '../../shared/ledger/items.js';
 import { byMail, prepareNotice } from '../../shared/notices/notice.js';
 import type { Text } from '../../shared/phrases/phrase.js';
@@ -72,16 +73,18 @@ export async function sendCallback(services: IntakeServices, item: Item): Promis
   const { config, privateBucket } = services;
   const { profile, key, contentType } = callbacks.parse(item).data;
   const { soap } = profileNamed(config, profile).notify;
+  let sent: string;
   try {
     if (!soap) throw new Unreachable(REFUSALS.noSoapAddress({ profile }));
     const body = await buffer(privateBucket.read(key));
+    sent = sha256(body);
     const call = { contentType, body, whom: REFUSALS.theApplication, timeoutMs: 30 * SECOND };
     const { status } = await services.post(soap, call);
     if (status < 200 || status > 299) throw new Unreachable(REFUSALS.httpStatus({ whom: call.whom, status }));
   } catch (error) {
     throw error instanceof Unreachable ? new RetryError(retryPolicy(services, 'notification'), error) : error;
   }
-  await endCallback(services, item, 'sent');
+  await endCallback(services, item, 'sent', undefined, [sent]);
 }
 
 export function endCallback(
@@ -89,10 +92,16 @@ export function endCallback(
   item: Item,
   state: 'sent' | 'cancelled',
   detail?: string,
+  hashes?: string[],
 ): Promise<void> {
   const callback = callbacks.parse(item);
   return services.ledger.commit(
-    callbacks.advance(callback, { state, data: FRESH, events: [{ event: state, detail }], dueAt: null }),
+    callbacks.advance(callback, {
+      state,
+      data: FRESH,
+      events: [{ event: state, detail, sha256: hashes }],
+      dueAt: null,
+    }),
     expiryOf(services, callback.id, { private: [callback.data.key] }),
   );
 }

@@ -2,7 +2,7 @@
 
 import { Readable } from 'node:stream';
 import { sha256OfStream } from '../../shared/digest.js';
-import type { Text } from '../../shared/phrases/phrase.js';
+import type { FileNote } from '../../shared/ledger/items.js';
 import { mimeContainer, xmlContainer } from '../formats/container.js';
 import { coverSheet } from '../formats/cover-sheet.js';
 import { encrypt } from '../formats/smime.js';
@@ -22,7 +22,7 @@ export async function seal(
   services: DeliveryServices,
   delivery: Delivery,
   request: StoredRequest & { mailbox: Mailbox },
-): Promise<Text> {
+): Promise<FileNote> {
   const { config, privateBucket } = services;
   const { container: format, cipher } = deliveryOf(config);
   const { mailbox, receiver } = request;
@@ -47,10 +47,11 @@ export async function seal(
 
   // An earlier attempt's container may be the one that is kept.
   const kept = await sha256OfStream(privateBucket.read(containerKey(delivery)));
-  return EVENTS.sealed({
+  const detail = EVENTS.sealed({
     signature,
     encryption: mailbox.certificate ? cipher : EVENTS.notEncrypted,
     documents: hashes.join(' '),
     container: kept,
   });
+  return { detail, sha256: [kept] };
 }

@@ -1,4 +1,5 @@
 import { buffer } from 'node:stream/consumers';
+import { sha256 } from '../../shared/digest.js';
 import { closeDrop, dropFolder, drops } from '../../shared/drops/drop.js';
 import type { Item } from '../../shared/ledger/items.js';
 import { expiryOf } from '../../shared/retention/expiry.js';
@@ -26,7 +27,7 @@ export async function takeDrop(services: IntakeServices, item: Item): Promise<vo
 
   const key = `${outboxPrefix(inbox)}${name}.response.xml`;
   await exchangeBucket.write(key, body);
-  const events = [{ event: 'answered', detail: outcome }];
+  const events = [{ event: 'answered', detail: outcome, sha256: [sha256(body)] }];
   // An accepted request has its own copy of the documents. The drop's copy is deleted at once, so that it cannot outlast that one.
   const closing = id
     ? [

@@ -89,7 +89,12 @@ export function takeMessage(
     const state = judgement.doubt ? 'doubtful' : 'believed';
     await settle(
       services,
-      proofs.create(id, { state, data, keys: [deliveryId], events: [eventOf(data)] }),
+      proofs.create(id, {
+        state,
+        data,
+        keys: [deliveryId],
+        events: [{ ...eventOf(data), sha256: [data.sha256] }],
+      }),
       message,
     );
     return state === 'believed';

@@ -15,9 +15,11 @@ import { work } from '../work/worker.js';
 import { DynamoReceiptReader } from './dynamo-receipt-reader.js';
 import { DynamoTimelines } from './dynamo-timelines.js';
 import { jiraTickets } from './jira-tickets.js';
+import { kmsSigner } from './kms-signer.js';
 import { wiring } from './lambda-runtime.js';
 import { SecretStore } from './secret-store.js';
 import { sesMail } from './ses-mail.js';
+import { sealTimeStamper } from './time-stamp-authority.js';
 
 function onEachMessage(handle: (body: unknown) => Promise<void>): (event: SQSEvent) => Promise<void> {
   return async ({ Records }) => {
@@ -33,13 +35,14 @@ export function lambdaHandlers<Own extends Services>(declaration: Exchange<Own>,
     jira: jiraTickets(config.jira, new SecretStore(config), config.proxy),
   };
   const timelines = new DynamoTimelines(wiring.table);
+  const sealing = { signer: kmsSigner(config), timeStamp: sealTimeStamper(config) };
   // The lease outlasts the function's time-out, so that it never ends while its worker still runs.
   const leaseMs = (wiring.timeoutSeconds + 10) * SECOND;
   // The function's own name says which queue it serves, since a queue and its worker have the same name.
   const step = stepOfQueue(declaration, wiring.name);
   return {
     worker: onEachMessage((body) =>
-      work({ ...own, declaration, channels, timelines }, itemMessage.parse(body), leaseMs, step),
+      work({ ...own, declaration, channels, timelines, ...sealing }, itemMessage.parse(body), leaseMs, step),
     ),
     collect: onEachMessage(async (body) => {
       const { inbox: id, asOf } = inboxMessage.parse(body);
@@ -51,6 +54,6 @@ export function lambdaHandlers<Own extends Services>(declaration: Exchange<Own>,
       await scheduleUpkeep(own);
       return sweep(own, declaration.inboxes(config), sweepRequest.parse(event));
     },
-    balance: () => audit({ ...own, declaration }, new DynamoReceiptReader(wiring.table)),
+    balance: () => audit({ ...own, declaration, timelines }, new DynamoReceiptReader(wiring.table)),
   };
 }

@@ -48,6 +48,7 @@ export const eventsRow = z.object({
       detail: z.string().optional(),
       phrase: phraseSchema,
       occurredAt: z.string().optional(),
+      sha256: z.array(z.string()).optional(),
     }),
   ),
 });

@@ -8,6 +8,7 @@ import {
   GetObjectCommand,
   HeadObjectCommand,
   ListObjectVersionsCommand,
+  type PutObjectCommandInput,
   paginateListObjectsV2,
   S3Client,
   S3ServiceException,
@@ -16,10 +17,12 @@ import {
 import { Upload } from '@aws-sdk/lib-storage';
 import pMap from 'p-map';
 import { ConflictError } from '../errors.js';
-import type { Bucket, ByteRange, ByteStream, FileVersion, StoredFile } from '../storage.js';
+import type { Bucket, ByteRange, ByteStream, FileLock, FileVersion, StoredFile } from '../storage.js';
 
 // S3 copies at most 5 GB in one request.
 const COPY_PART_BYTES = 2 * 1024 ** 3;
+
+const LOCK_MODES = { governance: 'GOVERNANCE', compliance: 'COMPLIANCE' } as const;
 
 interface Version extends FileVersion {
   versionId: string | undefined;
@@ -52,8 +55,9 @@ export class S3Bucket implements Bucket {
     await this.upload({ Key: key }, content);
   }
 
-  async writeOnce(key: string, content: ByteStream): Promise<void> {
-    await this.upload({ Key: key, IfNoneMatch: '*' }, content).catch((error: unknown) => {
+  async writeOnce(key: string, content: ByteStream, lock?: FileLock): Promise<void> {
+    const locked = lock && { ObjectLockMode: LOCK_MODES[lock.mode], ObjectLockRetainUntilDate: lock.until };
+    await this.upload({ Key: key, IfNoneMatch: '*', ...locked }, content).catch((error: unknown) => {
       if (!(error instanceof S3ServiceException && error.name === 'PreconditionFailed')) throw error;
     });
   }
@@ -108,7 +112,7 @@ export class S3Bucket implements Bucket {
   }
 
   private async upload(
-    target: { Key: string; IfNoneMatch?: string },
+    target: Omit<PutObjectCommandInput, 'Bucket' | 'Body'>,
     content: Uint8Array | ByteStream,
   ): Promise<void> {
     const Body = content instanceof Uint8Array ? content : Readable.from(content, { objectMode: false });

@@ -7,6 +7,7 @@ import { DynamoLedger } from './dynamo-ledger.js';
 import { DynamoReceiptReader } from './dynamo-receipt-reader.js';
 import { DynamoTimelines } from './dynamo-timelines.js';
 import { installedFonts } from './font-files.js';
+import { kmsSigner } from './kms-signer.js';
 import { S3Bucket } from './s3-bucket.js';
 import { sqsDeadLetters } from './sqs-dead-letters.js';
 import { SqsQueues } from './sqs-queues.js';
@@ -33,6 +34,7 @@ export async function stageServices(
     queues: new SqsQueues(resources.routes),
     receipts: new DynamoReceiptReader(resources.table),
     timelines: new DynamoTimelines(resources.table),
+    signer: kmsSigner(config),
     deadLetters: sqsDeadLetters,
     fonts,
     scratch: diskScratch,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { ExchangeServices } from '../exchange.js';
 import { type ItemOf, Kind } from '../ledger/items.js';
 import { load, retryOnConflict } from '../ledger/ledger.js';
+import { sealFindings } from '../seals/check-seals.js';
 import { isSmoke } from '../smoke.js';
 import { instantOf, localDay } from '../time.js';
 import type { Services } from '../work/services.js';
@@ -20,8 +21,10 @@ export const balances = new Kind({
     firstDay: z.string(),
     /** The figures by the day on which items were received (`earlier` for all before `firstDay`), and then by kind. */
     days: z.record(z.string(), z.record(z.string(), figures)),
-    /** The first discrepancies found: receipts without their item, and items without their receipt. */
-    amiss: z.array(z.object({ id: z.string(), day: z.string(), lacks: z.enum(['item', 'receipt']) })),
+    /** The first discrepancies found: receipts without their item, items without their receipt, and what `checkSeals` has found. */
+    amiss: z.array(
+      z.object({ id: z.string(), day: z.string(), lacks: z.enum(['item', 'receipt', 'timeline', 'seal']) }),
+    ),
     /** When each partner last sent something. */
     lastHeard: z.record(z.string(), z.string()),
   }),
@@ -80,6 +83,7 @@ export async function takeBalance(
         balance.lastHeard[partner] = receivedAt;
     }
   }
+  for (const { id, day, lacks } of await sealFindings(services)) balance.amiss.push({ id, day, lacks });
   await retryOnConflict(async () => {
     const stored = await load(ledger, balances, BALANCE_ID);
     if (!stored) await ledger.commit(balances.create(BALANCE_ID, { state: 'counted', data: balance }));

@@ -70,7 +70,9 @@ async function publish(services: Services, kind: BatchKind, batch: Batch): Promi
     await exchangeBucket.writeOnce(target, privateBucket.read(key));
     written.push(target);
   }
-  const events = targetsOf(batch).map((detail) => ({ event: 'published', detail }));
+  const events = batch.data.files.flatMap(({ target, sha256 }) =>
+    target ? { event: 'published', detail: target, sha256: [sha256] } : [],
+  );
   try {
     return await commitOne(ledger, kind.advance(batch, { state: 'published', events }));
   } catch (error) {

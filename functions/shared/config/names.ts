@@ -20,3 +20,8 @@ export function hasSftpServer(config: Config): boolean {
 export function usesKms({ kms, production }: Config): boolean {
   return kms.enabled ?? (production || kms.keyArn !== undefined);
 }
+
+/** The KMS key that signs seals and evidence. */
+export function evidenceKeyAlias(config: Config): string {
+  return `alias/${stackName(config, 'core')}/evidence`;
+}

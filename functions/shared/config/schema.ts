@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Exchange } from '../exchange.js';
 import { LANGUAGES } from '../localized-text.js';
 import { hostedConsole } from './console.js';
+import { evidence } from './evidence.js';
 import { mailAddress, pemCertificates, secretName, timeZone } from './fields.js';
 import { accessLogs, aws, backup, kms, landingZone, logRetentionDays, proxy, sftp, vpc } from './hosting.js';
 
@@ -79,6 +80,7 @@ const generalSettings = z.strictObject({
   console: hostedConsole
     .optional()
     .describe('With this section, the console is deployed, behind your own login.'),
+  evidence: evidence.prefault({}).describe('The daily seals over the timelines.'),
   drops: drops.prefault({}).describe('When a file in an inbox is taken.'),
 });
 

@@ -1,3 +1,4 @@
+import { sha256OfStream } from '../digest.js';
 import { ConflictError } from '../errors.js';
 import type { Change } from '../ledger/items.js';
 import { byMail, prepareNotice } from '../notices/notice.js';
@@ -25,6 +26,9 @@ import {
 } from './drop.js';
 import { type Arrival, type Inbox, listInbox, pairUp, type Role } from './inbox.js';
 import { firstSeen } from './sighting.js';
+
+/** Reading a larger file could outlast the function, and would then block its inbox for good. */
+const MOST_BYTES_HASHED = 5 * 1024 ** 3;
 
 type Files = Arrival['files'];
 
@@ -98,7 +102,12 @@ async function copyToPrivateBucket(services: Services, id: string, fresh: Files)
   for (const [role, source] of entriesOf(fresh)) {
     const key = copyKey(services, id, role, source);
     await services.privateBucket.copyFrom(services.exchangeBucket, source, key);
-    kept[role] = { source, key };
+    const isHashed = source.size <= MOST_BYTES_HASHED;
+    kept[role] = {
+      source,
+      key,
+      sha256: isHashed ? await sha256OfStream(services.privateBucket.read(key)) : undefined,
+    };
   }
   return kept;
 }
@@ -115,7 +124,8 @@ async function claim(services: Services, { id, series, data, fresh, problem }: C
   const files = entriesOf(fresh).map(([, file]) => file);
   const listing = joined(files.map(({ key, size }) => EVENTS.file({ key: printable(key), size })));
   const keys = dropKeys(series, data.name, files);
-  const taken = { event: 'taken', detail: listing };
+  const sha256 = entriesOf(fresh).flatMap(([role]) => data.files[role]?.sha256 ?? []);
+  const taken = { event: 'taken', detail: listing, sha256 };
   const first = { data, keys, receivedAt: services.now() };
   if (!problem)
     return [drops.create(id, { ...first, state: 'taken', events: [taken], dueAt: services.now() })];

@@ -12,6 +12,8 @@ const keptFile = z.object({
   source: z.object({ key: z.string(), size: z.int(), etag: z.string(), modifiedAt: z.string() }),
   /** Our copy in the private bucket. */
   key: z.string(),
+  /** Undefined in a drop of format 1, in one that a restore has entered, and for a file of more than 5 GB. */
+  sha256: z.string().optional(),
 });
 export type KeptFile = z.output<typeof keptFile>;
 

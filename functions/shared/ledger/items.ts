@@ -27,7 +27,12 @@ export interface TimelineEvent {
   detail?: Text | undefined;
   /** When the event happened, if a partner has told us: an instant, or a day such as `2027-01-14`. */
   occurredAt?: string | undefined;
+  /** The SHA-256 of each file that came in or went out with this event. Unlike `detail`, it outlives an erasure. */
+  sha256?: string[] | undefined;
 }
+
+/** What a step has to say of the files that it has taken or made. */
+export type FileNote = Pick<TimelineEvent, 'detail' | 'sha256'>;
 
 /** An event as it is stored. */
 export interface RecordedEvent extends TimelineEvent {

@@ -63,9 +63,13 @@ export async function locate<Where extends SearchableLedger>(
   return undefined;
 }
 
-export async function loadItemDetails(source: SearchableLedger, item: Item): Promise<ItemDetails> {
+export async function loadItemDetails(
+  source: SearchableLedger,
+  item: Item,
+  entries?: TimelineEntry[],
+): Promise<ItemDetails> {
   const reported = source.kinds.find(({ name }) => name === item.kind)?.reportedTimes(item) ?? {};
-  const stored = await source.ledger.timeline(item.id);
+  const stored = entries ?? (await source.ledger.timeline(item.id));
   const timeline = stored.map((entry) => {
     const time = reported[entry.event];
     if (!time || entry !== stored.findLast(({ event }) => event === entry.event)) return entry;

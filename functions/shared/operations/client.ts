@@ -12,6 +12,7 @@ import type { OperatorServices } from '../orders/give.js';
 import { orders } from '../orders/order.js';
 import { doubts } from '../restore/doubt.js';
 import { expiries } from '../retention/expiry.js';
+import type { Signer } from '../seals/signer.js';
 import type { Scratch } from '../storage.js';
 import type { Timelines } from '../timelines/timelines.js';
 import { exchanges } from '../work/pauses.js';
@@ -24,6 +25,7 @@ export interface StageServices extends ExchangeServices, OperatorServices {
   resources: Resources;
   receipts: ReceiptReader;
   timelines: Timelines;
+  signer: Signer;
   deadLetters: DeadLetters;
   fonts: FontFiles;
   scratch: Scratch;

@@ -73,14 +73,14 @@ export function commonEvidenceFiles(
   const files = item.kind === drops.name ? Object.values(drops.parse(item).data.files) : [];
   const about = localized('As the partner sent it', 'Wie vom Partner gesendet');
   return Promise.all(
-    files.map(({ key, source }) => {
+    files.map(({ key, source, sha256 }) => {
       const name = source.key.replace(/.*\//s, '');
       return storedEvidence(services, key, {
         way: 'in',
         name,
         about,
         isShared,
-        hash: `S3 ETag ${source.etag}`,
+        hash: sha256 ? `SHA-256 ${sha256}` : `S3 ETag ${source.etag}`,
       });
     }),
   );

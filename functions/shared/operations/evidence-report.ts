@@ -1,6 +1,7 @@
 import type { Item, TimelineEntry } from '../ledger/items.js';
 import { type Language, type LocalizedText, localized } from '../localized-text.js';
 import { word } from '../phrases/index.js';
+import type { EntryProtection } from '../seals/protection.js';
 import { type Paragraph, textPdf } from '../text-pdf.js';
 import { localTime, reportedTime } from '../time.js';
 import type { ExchangeClient } from './client.js';
@@ -25,12 +26,22 @@ export interface ListedFile {
   noted: string | undefined;
 }
 
+export interface Protection {
+  /** The fingerprint of the key that signs the ZIP. */
+  signer: string;
+  /** One for each entry of the timeline. */
+  entries: EntryProtection[];
+  /** The numbers of the seals that the timeline no longer agrees with. */
+  brokenSeals: number[];
+}
+
 export async function evidenceReport(
   client: ExchangeClient,
   item: Item,
   timeline: TimelineEntry[],
   files: ListedFile[],
   language: Language,
+  protection?: Protection,
 ): Promise<Buffer> {
   const { fonts, actor, config, now } = client;
   const { answer } = await explain(client, item);
@@ -47,6 +58,18 @@ export async function evidenceReport(
     { text: head, size: 10, weight: 'bold', spaceAbove: 2 },
     ...lines.flatMap((text) => (text ? { text, size: 9 } : [])),
   ];
+  const sealOf = ({ seal, sealedAt }: EntryProtection): string => {
+    if (!seal || !sealedAt) return t('Not sealed yet.', 'Noch nicht versiegelt.');
+    return protection?.brokenSeals.includes(seal)
+      ? t(
+          `WARNING: the timeline was changed after seal ${seal} of ${time(sealedAt)}.`,
+          `ACHTUNG: Der Verlauf wurde nach dem Siegel ${seal} vom ${time(sealedAt)} verändert.`,
+        )
+      : t(
+          `Protected since ${time(sealedAt)} by seal ${seal}.`,
+          `Geschützt seit ${time(sealedAt)} durch Siegel ${seal}.`,
+        );
+  };
   const title = `${t('Evidence', 'Nachweis')}: ${name(item.kind)} ${item.id}`;
   return textPdf(fonts, title, [
     { text: title, size: 16, weight: 'bold' },
@@ -66,7 +89,7 @@ export async function evidenceReport(
       size: 10,
     })),
     heading(t('Timeline', 'Verlauf')),
-    ...timeline.flatMap(({ at: when, occurredAt, by, event, ...said }) =>
+    ...timeline.flatMap(({ at: when, occurredAt, by, event, sha256 = [], ...said }, index) =>
       entry(
         `${occurredAt ? reportedTime(occurredAt, config.timeZone, language) : time(when)}  ${name(event)}`,
         word(said, reader),
@@ -75,7 +98,9 @@ export async function evidenceReport(
             `As reported. We learnt of it on ${time(when)}.`,
             `Wie gemeldet. Bei uns vermerkt am ${time(when)}.`,
           ),
+        ...sha256.map((hash) => `SHA-256 ${hash}`),
         `${t('by', 'durch')} ${by}`,
+        protection?.entries[index] && sealOf(protection.entries[index]),
       ),
     ),
     heading(t('Files', 'Dateien')),
@@ -87,10 +112,19 @@ export async function evidenceReport(
         noted && `${t('Noted at the time', 'Damals vermerkt')}: ${noted}`,
       ),
     ),
+    ...(protection
+      ? [
+          heading(t('Signature', 'Signatur')),
+          ...entry(
+            t("The key's fingerprint", 'Fingerabdruck des Schlüssels'),
+            `SHA-256 ${protection.signer}`,
+          ),
+        ]
+      : []),
     {
       text: t(
-        '"sha256sum -c SHA256SUMS" checks all that is enclosed. record.json has the same facts for programs.',
-        '„sha256sum -c SHA256SUMS“ prüft alles, was beiliegt. record.json enthält dieselben Angaben für Programme.',
+        'PRUEFUNG.txt says, in German, how to check all that is enclosed. record.json has the same facts for programs.',
+        'PRUEFUNG.txt erklärt, wie sich alles prüfen lässt, was beiliegt. record.json enthält dieselben Angaben für Programme.',
       ),
       size: 9,
       spaceAbove: 7,

@@ -7,6 +7,10 @@ import { loadItemDetails } from '../ledger/search.js';
 import type { Language } from '../localized-text.js';
 import { EVENTS } from '../phrases/events.js';
 import { joined } from '../phrases/phrase.js';
+import { NOTE } from '../seals/note.js';
+import { PROOF_FILES, proofFiles } from '../seals/proof-files.js';
+import { coversOf, protectionOf } from '../seals/protection.js';
+import { fingerprintOf } from '../seals/signer.js';
 import type { ByteStream } from '../storage.js';
 import { noteOnExchange } from '../work/pauses.js';
 import type { ExchangeClient } from './client.js';
@@ -55,9 +59,32 @@ async function addContents(
     const fate = !read ? 'deleted' : isShared ? 'withheld' : 'enclosed';
     files.push({ path, about, noted: hash, sha256, fate });
   }
-  const itemDetails = await loadItemDetails(client, item);
-  const record = { ...itemDetails, files: files.map((file) => ({ ...file, about: file.about[language] })) };
-  await add('record.json', [Buffer.from(`${JSON.stringify(record, null, 2)}\n`)]);
-  await add('timeline.pdf', [await evidenceReport(client, item, itemDetails.timeline, files, language)]);
-  zip.addBuffer(Buffer.from(sums.join('')), 'SHA256SUMS');
+  // The record, the PDF and the chain come from one reading, so that no entry gets in between them.
+  const { config, exchange, signer, timelines } = client;
+  const rows = await timelines.rowsOf(item.id);
+  const entries = rows.flatMap(({ at, by, events }) => events.map((event) => ({ at, by, ...event })));
+  const itemDetails = await loadItemDetails(client, item, entries);
+  const covers = await coversOf(client, item.id, rows);
+  const publicKey = await signer.publicKey();
+  const protection = {
+    signer: fingerprintOf(publicKey),
+    entries: protectionOf(rows, covers),
+    brokenSeals: covers.flatMap(({ seal, holds }) => (holds ? [] : seal.number)),
+  };
+  const record = {
+    ...itemDetails,
+    files: files.map((file) => ({ ...file, about: file.about[language] })),
+    ledger: `${config.name}/${config.stage}/${exchange}`,
+    protection,
+  };
+  await add(PROOF_FILES.record, [Buffer.from(`${JSON.stringify(record, null, 2)}\n`)]);
+  await add('timeline.pdf', [
+    await evidenceReport(client, item, itemDetails.timeline, files, language, protection),
+  ]);
+  for (const [path, content] of proofFiles(item.id, rows, covers)) await add(path, [content]);
+  await add(PROOF_FILES.signer, [Buffer.from(publicKey)]);
+  await add(PROOF_FILES.note, [Buffer.from(NOTE)]);
+  const listing = Buffer.from(sums.join(''));
+  zip.addBuffer(listing, PROOF_FILES.sums);
+  zip.addBuffer(await signer.sign(listing), PROOF_FILES.signature);
 }

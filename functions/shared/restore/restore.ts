@@ -1,6 +1,8 @@
 import type { ExchangeServices } from '../exchange.js';
 import { EVENTS } from '../phrases/events.js';
 import type { Text } from '../phrases/phrase.js';
+import { supersedeLostSeals } from '../seals/supersede.js';
+import type { TimelineServices } from '../timelines/indexing.js';
 import { noteOnExchange, type Pause } from '../work/pauses.js';
 import { type Recovery, reconcile } from './reconcile.js';
 import type { Snapshot } from './snapshot.js';
@@ -25,7 +27,10 @@ export interface RestoreRequest {
 }
 
 /** Stops all work, takes a restored table over and reconciles it. The exchange stays paused. If this is cut off, run it again. */
-export async function restore(services: ExchangeServices, request: RestoreRequest): Promise<void> {
+export async function restore(
+  services: ExchangeServices & TimelineServices,
+  request: RestoreRequest,
+): Promise<void> {
   const { table, reason, recovery, waitForWorkers } = request;
   const { exchange, privateBucket, now } = services;
   const since = now().toISOString();
@@ -47,6 +52,7 @@ export async function restore(services: ExchangeServices, request: RestoreReques
       Buffer.from(rows.map((row) => `${JSON.stringify(row)}\n`).join('')),
     ),
   );
+  await supersedeLostSeals(services, table.snapshot.moment);
   await reconcile(services, table.snapshot, folder, recovery);
   await pause(
     'restored',

@@ -8,7 +8,7 @@ export const hasDetails = ({ events }: Pick<TimelineRow, 'events'>): boolean =>
   events.some(({ detail, phrase }) => detail !== undefined || phrase !== undefined);
 
 /** JSON with sorted keys, since DynamoDB keeps no order. */
-function sortedJson(value: unknown): string {
+export function sortedJson(value: unknown): string {
   return JSON.stringify(value, (_, part: unknown) =>
     typeof part === 'object' && part !== null && !Array.isArray(part)
       ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))

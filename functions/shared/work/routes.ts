@@ -3,7 +3,9 @@ import type { Item } from '../ledger/items.js';
 import { notices } from '../notices/notice.js';
 import { type Channels, sendNotice } from '../notices/send.js';
 import { deleteExpired, expiries } from '../retention/expiry.js';
-import { indexings, indexOlderTimelines, type TimelineServices } from '../timelines/indexing.js';
+import type { SealServices } from '../seals/seal-timelines.js';
+import { sealings } from '../seals/sealing.js';
+import { indexings, indexOlderTimelines } from '../timelines/indexing.js';
 
 /** Does an item's due work, and ends by committing its next due time, or none. It may be run twice. */
 export type Step<Own> = (services: Own, item: Item) => Promise<void>;
@@ -11,14 +13,17 @@ export type Step<Own> = (services: Own, item: Item) => Promise<void>;
 /** Queue, then kind, then step. A step is imported on first use, so that a function loads only the code that it runs. */
 export type Routes<Own> = Record<string, Record<string, () => Promise<Step<Own>>>>;
 
-export interface WorkerServices extends ExchangeServices, TimelineServices {
+export interface WorkerServices extends ExchangeServices, SealServices {
   channels: Channels;
 }
 
 const SHARED_ROUTES: Routes<WorkerServices> = {
   notify: { [notices.name]: async () => (services, item) => sendNotice(services, services.channels, item) },
   purge: { [expiries.name]: async () => deleteExpired },
-  seal: { [indexings.name]: async () => indexOlderTimelines },
+  seal: {
+    [indexings.name]: async () => indexOlderTimelines,
+    [sealings.name]: async () => (await import('../seals/seal-timelines.js')).sealTimelines,
+  },
 };
 
 /** An exchange's own routes, followed by those that every exchange has. */

@@ -1,6 +1,8 @@
 // The items of an exchange that no partner's file starts.
+
 import { ConflictError } from '../errors.js';
 import type { Change, Item } from '../ledger/items.js';
+import { SEALING_UPKEEP } from '../seals/sealing.js';
 import { INDEXING_ID, indexings } from '../timelines/indexing.js';
 import { isBeingRestored } from './pauses.js';
 import type { Services } from './services.js';
@@ -11,7 +13,7 @@ export interface Upkeep {
   plan(services: Services, item: Item | undefined): Change | undefined;
 }
 
-const UPKEEP: Upkeep[] = [];
+const UPKEEP: Upkeep[] = [SEALING_UPKEEP];
 
 /** Runs before each sweep, which then finds these items due. */
 export async function scheduleUpkeep(services: Services): Promise<void> {

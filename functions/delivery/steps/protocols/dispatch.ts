@@ -2,7 +2,7 @@
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { sha256, sha256OfStream } from '../../../shared/digest.js';
-import type { Text } from '../../../shared/phrases/phrase.js';
+import type { FileNote } from '../../../shared/ledger/items.js';
 import type { Profile } from '../../config/schema.js';
 import type { Identification } from '../../formats/person.js';
 import type { File } from '../../formats/request.js';
@@ -35,7 +35,7 @@ export async function packMessage(
   delivery: Delivery,
   request: StoredRequest,
   write: (dispatch: Dispatch, files: File[]) => Wire,
-): Promise<Text> {
+): Promise<FileNote> {
   const { config, privateBucket } = services;
   const { signDocuments } = await import('../amtssignatur.js');
   const { document, preview, attachments, signature, hashes } = await signDocuments(
@@ -58,13 +58,16 @@ export async function packMessage(
     identification: request.identification,
   };
   await privateBucket.writeOnce(containerKey(delivery), Readable.from([write(dispatch, files).body]));
-  return EVENTS.packed({
+  const documents = files.map(({ content }) => sha256(content));
+  // An earlier attempt's message may be the one that is kept.
+  const message = await sha256OfStream(privateBucket.read(containerKey(delivery)));
+  const detail = EVENTS.packed({
     signature,
     given: hashes.join(' '),
-    documents: files.map(({ content }) => sha256(content)).join(' '),
-    // An earlier attempt's message may be the one that is kept.
-    message: await sha256OfStream(privateBucket.read(containerKey(delivery))),
+    documents: documents.join(' '),
+    message,
   });
+  return { detail, sha256: [...documents, message] };
 }
 
 export async function sendMessage(services: DeliveryServices, delivery: Delivery): Promise<ServiceMessage> {

@@ -1,4 +1,4 @@
-import type { Text } from '../../../shared/phrases/phrase.js';
+import type { FileNote } from '../../../shared/ledger/items.js';
 import type { Profile } from '../../config/schema.js';
 import type { DeliveryRequest } from '../../formats/request.js';
 import type { ServiceMessage } from '../../formats/service-message.js';
@@ -22,7 +22,7 @@ export interface Protocol {
   /** Runs while the sender waits. */
   route(services: IntakeServices, intake: Intake): Promise<Route>;
   /** Signs the documents, and stores what is handed over, once, so that each attempt sends the same bytes. Returns a line for the timeline. */
-  pack(services: DeliveryServices, delivery: Delivery, request: StoredRequest): Promise<Text>;
+  pack(services: DeliveryServices, delivery: Delivery, request: StoredRequest): Promise<FileNote>;
   /** Returns the server's ID for the delivery, or its answer if that is a status to be checked and kept. */
   handOver(
     services: DeliveryServices,

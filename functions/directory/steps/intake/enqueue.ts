@@ -56,7 +56,9 @@ export async function enqueue(
     state: 'waiting' as const,
     data: { ...data, startedAt: undefined, trouble: undefined, troublePhrase: undefined },
     keys: [waitingKey(data.lane), data.file, groupOf(needFileName(data.file))],
-    events: [{ event: taken ? 'repeated' : 'accepted', detail }],
+    events: [
+      { event: taken ? 'repeated' : 'accepted', detail, ...(data.sha256 && { sha256: [data.sha256] }) },
+    ],
   };
   return [
     earlier ? uploads.advance(earlier, next) : uploads.create(id, { ...next, receivedAt: now() }),

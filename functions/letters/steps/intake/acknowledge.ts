@@ -1,4 +1,5 @@
 import { folderPrefix } from '../../../shared/config/names.js';
+import { sha256 } from '../../../shared/digest.js';
 import { closeDrop, type Drop } from '../../../shared/drops/drop.js';
 import { load, retryOnConflict } from '../../../shared/ledger/ledger.js';
 import type { Services } from '../../../shared/work/services.js';
@@ -20,11 +21,15 @@ export function acknowledge(services: Services, procedure: Procedure, drop: Drop
   return retryOnConflict(async () => {
     const known = await load(ledger, packages, name);
     if (!known?.data.answer) throw new TypeError(`${drop.id} is checked, but ${name} has no answer`);
-    if (written !== known.data.answer.sequence)
-      await exchangeBucket.write(key, writeAcknowledgement(known.data.answer));
+    const content = writeAcknowledgement(known.data.answer);
+    if (written !== known.data.answer.sequence) await exchangeBucket.write(key, content);
     written = known.data.answer.sequence;
     const events = [
-      { event: 'acknowledged', detail: EVENTS.acknowledged({ status: known.data.answer.status, file: key }) },
+      {
+        event: 'acknowledged',
+        detail: EVENTS.acknowledged({ status: known.data.answer.status, file: key }),
+        sha256: [sha256(content)],
+      },
     ];
     await ledger.commit(packages.advance(known, { events }), ...closeDrop(services, drop, events));
   });

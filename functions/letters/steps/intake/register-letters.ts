@@ -80,7 +80,14 @@ function firstVersion(origin: Origin, id: string, entry: Entry, uniqueKeys: stri
     keys: [id, fields.docIdBfj, fields.docAz, fields.pzuBc, fields.docNameBfj, ...matchKeys],
     uniqueKeys,
     events: [
-      statusEvent(STATUS.inserted, 'registered', EVENTS.lineOfPackage({ line, name: origin.package ?? '' })),
+      {
+        ...statusEvent(
+          STATUS.inserted,
+          'registered',
+          EVENTS.lineOfPackage({ line, name: origin.package ?? '' }),
+        ),
+        ...(document && { sha256: [document.sha256] }),
+      },
       ...asTimelineEvents(findings),
       event,
     ],

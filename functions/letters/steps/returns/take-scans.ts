@@ -137,7 +137,7 @@ async function registerProof(
   await privateBucket.write(key, image);
   const data = { procedure, scan, image: { key, size: image.length, sha256: hash }, near: verdict.near };
   const keys = [pageNumberOf(scan), scan.TTBarcode ?? '', scan.Kennz ?? '', scan.GeschaeftsNr ?? ''];
-  const scanned = { event: 'scanned', detail: COMMON.from({ source: drop.id }) };
+  const scanned = { event: 'scanned', detail: COMMON.from({ source: drop.id }), sha256: [hash] };
   if (verdict.kind === 'unmatched') {
     const why = WHY_UNMATCHED[verdict.why];
     const events = [scanned, { event: 'unmatched', detail: why }];

@@ -120,10 +120,23 @@ export function exchangePage(view: View, status: Status, timeline: TimelineEntry
     ],
   );
   const alerts: Content[] = [
-    balance?.amiss.map(({ id, lacks }) =>
-      lacks === 'item'
-        ? missingItemBanner(view, id)
-        : banner('bad', t(`${id} has lost its receipt.`, `Zu ${id} fehlt der Eingangsbeleg.`)),
+    balance?.amiss.map(
+      ({ id, lacks }) =>
+        ({
+          item: missingItemBanner(view, id),
+          receipt: banner('bad', t(`${id} has lost its receipt.`, `Zu ${id} fehlt der Eingangsbeleg.`)),
+          timeline: banner(
+            'bad',
+            t(
+              `The timeline of ${id} was changed after its seal.`,
+              `Der Verlauf von ${id} wurde nach seinem Siegel verändert.`,
+            ),
+          ),
+          seal: banner(
+            'bad',
+            t(`${id} is gone, or was changed.`, `Das Siegel ${id} fehlt oder wurde verändert.`),
+          ),
+        })[lacks],
     ),
     silent.map((partner) => {
       const last = time(balance?.lastHeard[partner] ?? '');
