@@ -35,12 +35,15 @@ test("the function's role has each exchange's policy, by its name and path, and 
     expect(JSON.stringify(PolicyDocument, resolved).length).toBeLessThan(6144);
 });
 
-test("it reads no secret but its own, signs nothing, and reaches no partner's folder", () => {
+test("it reads no secret but its own, signs with the key for evidence alone, and reaches no partner's folder", () => {
   expect(resourcesOf(/^secretsmanager:/).map((arn) => /production\/([^"]+)/.exec(arn)[1])).toEqual([
     'console-login',
     'console-login-??????',
   ]);
-  for (const { Action, Condition } of allowed.filter((one) => /kms:/.test(one.Action)))
+  expect([...new Set(resourcesOf(/^kms:Sign/))]).toEqual([expect.stringContaining('EvidenceKey')]);
+  const isOnOtherKey = ({ Action, Resource }) =>
+    /kms:/.test(Action) && !/EvidenceKey/.test(JSON.stringify(Resource));
+  for (const { Action, Condition } of allowed.filter(isOnOtherKey))
     expect([/Sign/.test(Action), Object.keys(Condition.StringEquals)]).toEqual([false, ['kms:ViaService']]);
   expect(resourcesOf(/^s3:/).filter((arn) => !/Private|Downloads/.test(arn))).toEqual([]);
   expect(

@@ -40,6 +40,7 @@ test('no resource that holds state has another logical ID', () => {
     'billing LedgerB7379752',
     'core Alarms04B5A0BF',
     'core DataKey17AFBB84',
+    'core EvidenceKey167D8F4D',
     'core Exchange6745BA1E',
     'core Private29085795',
     'delivery ApiRest4DEC74FE',
@@ -85,7 +86,7 @@ describe('a key in KMS', () => {
 
   test('may be one that exists, which each role may use through S3 and DynamoDB alone', () => {
     expect(keysOf(tied)).toEqual(Array(6).fill(IN_AN_ACCOUNT.kms.keyArn));
-    tied.core.resourceCountIs('AWS::KMS::Key', 0);
+    expect(propertiesOf(tied.core, 'AWS::KMS::Key').map(({ KeyUsage }) => KeyUsage)).toEqual(['SIGN_VERIFY']);
     const roles = inAll(tied, 'AWS::IAM::Role');
     const policies = [...inAll(tied, 'AWS::IAM::Policy'), ...roles.flatMap(({ Policies = [] }) => Policies)];
     expect(policies).toHaveLength(roles.length);
@@ -244,4 +245,45 @@ test("with 50 partners in an exchange, each policy is within AWS's limits", () =
   expect(Math.max(...sizesOf('AWS::SQS::QueuePolicy'))).toBeLessThan(8192);
   for (const { PolicyDocument } of inAll(crowded, 'AWS::SQS::QueuePolicy'))
     expect(PolicyDocument.Statement.length).toBeLessThanOrEqual(20);
+});
+
+describe('the seals', () => {
+  const onSeals = (template, type) =>
+    Object.entries(template.findResources(type)).flatMap(([id, { Properties }]) =>
+      Properties.PolicyDocument.Statement.filter(({ Resource }) =>
+        JSON.stringify(Resource).includes('/letters/seals/*'),
+      ).map(({ Effect, Action }) => `${id.replace(/Role.*|[\dA-F]{8}$/, '')} ${Effect} ${Action}`),
+    );
+
+  test('are written by their own function alone, and denied to those who may write or erase all else', () => {
+    expect([
+      ...onSeals(production.letters, 'AWS::IAM::Policy'),
+      ...onSeals(production.letters, 'AWS::IAM::ManagedPolicy'),
+    ]).toEqual([
+      'purge Deny s3:DeleteObjectVersion',
+      'seal Allow s3:GetObject',
+      'seal Allow s3:PutObject,s3:AbortMultipartUpload',
+      'balance Allow s3:GetObject',
+      'Policyoperator Deny s3:PutObject',
+    ]);
+  });
+
+  test('are locked only if the config asks for it, and no other file with them', () => {
+    const locks = ({ core }) =>
+      propertiesOf(core, 'AWS::S3::Bucket').map((one) => [
+        one.ObjectLockEnabled,
+        one.ObjectLockConfiguration,
+      ]);
+    const lettersAlone = { directory: undefined, delivery: undefined, billing: undefined };
+    const locked = synthesized({
+      ...exampleStage('production', { evidence: { lock: { days: 3650 } } }),
+      ...lettersAlone,
+    });
+    const none = [undefined, undefined];
+    expect([locks(production), locks(locked)]).toEqual([
+      [none, none],
+      [none, [true, undefined]],
+    ]);
+    expect(onSeals(locked.letters, 'AWS::IAM::Policy')).toContain('seal Allow s3:PutObjectRetention');
+  });
 });

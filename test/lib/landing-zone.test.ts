@@ -59,7 +59,10 @@ test('each API has its firewall, each bucket its log, and a partner who asks a p
 });
 
 test('after a change of the data key, the former keys stay, and each role may read but not write with them', () => {
-  expect(Object.keys(stage.core.findResources('AWS::KMS::Key'))).toEqual(['DataKey17AFBB84']);
+  expect(Object.keys(stage.core.findResources('AWS::KMS::Key'))).toEqual([
+    'DataKey17AFBB84',
+    'EvidenceKey167D8F4D',
+  ]);
   expect(inAll(stage, 'AWS::DynamoDB::Table').map((one) => one.SSESpecification.KMSMasterKeyId)).toEqual(
     Array(4).fill(kms.keyArn),
   );

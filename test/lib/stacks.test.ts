@@ -215,14 +215,18 @@ describe('directory', () => {
 });
 
 describe('delivery', () => {
-  test('the endpoint is throttled, and only the function that delivers can sign', () => {
+  test("the endpoint is throttled, and only the function that delivers can sign with a key group's key", () => {
     delivery.hasResourceProperties('AWS::ApiGateway::Stage', {
       MethodSettings: [{ ThrottlingRateLimit: 20, ThrottlingBurstLimit: 40 }],
     });
-    const signing = Object.entries(delivery.findResources('AWS::IAM::Policy')).filter(([, policy]) =>
-      JSON.stringify(policy).includes('kms:Sign'),
+    const signing = Object.entries(delivery.findResources('AWS::IAM::Policy')).flatMap(
+      ([id, { Properties }]) =>
+        Properties.PolicyDocument.Statement.filter(({ Action }) => Action.includes('kms:Sign')).map(
+          ({ Resource }) =>
+            `${id.split('Role')[0]} ${JSON.stringify(Resource).match(/EvidenceKey|KeySchluesselgruppe/g)}`,
+        ),
     );
-    expect(signing.map(([id]) => id.split('Role')[0])).toEqual(['deliver']);
+    expect(signing).toEqual(['seal EvidenceKey', 'deliver KeySchluesselgruppe']);
     delivery.hasResource('AWS::KMS::Key', { DeletionPolicy: 'RetainExceptOnCreate' });
   });
 

@@ -10,7 +10,11 @@ import { isSignedBy } from './signer.js';
 import { readStatement } from './statement.js';
 import { type PathStep, rootFrom } from './tree.js';
 
-const event = z.object({ event: z.string(), sha256: z.array(z.string()).optional() });
+const event = z.object({
+  event: z.string(),
+  occurredAt: z.string().optional(),
+  sha256: z.array(z.string()).optional(),
+});
 const stamp = { at: z.string(), by: z.string() };
 const chainRow = z.object({
   id: z.string(),
@@ -75,7 +79,11 @@ export function verifyTimeline(files: Files, key: Buffer): TimelineVerdict {
     if (!said) problems.push(`${PROOF_FILES.details} line ${index + 1} is not the text that the chain has`);
     return row.events.map((one, place) => ({ at: row.at, by: row.by, ...one, ...said?.[place] }));
   });
-  if (rows.some(({ id }) => id !== told.id) || !isDeepStrictEqual(entries, told.timeline))
+  // For an entry of format 1, the record takes the reported time from the item, and the chain has none.
+  const toldEntries = told.timeline.map(({ occurredAt, ...entry }, index) =>
+    entries[index]?.occurredAt ? { ...entry, occurredAt } : entry,
+  );
+  if (rows.some(({ id }) => id !== told.id) || !isDeepStrictEqual(entries, toldEntries))
     problems.push(`the timeline in ${PROOF_FILES.record} is not that of ${PROOF_FILES.chain}`);
 
   const seals: CheckedSeal[] = [];

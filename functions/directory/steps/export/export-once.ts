@@ -24,6 +24,8 @@ export interface Exported {
   file: string;
   /** The key of the file's archived copy. Undefined if there was nothing to send. */
   archived: string | undefined;
+  /** The hash of what was sent, if anything was. */
+  sha256: string | undefined;
   ends: End[];
   leavers: LeaverDecision;
   leaverList: Change<Deletion> | undefined;
@@ -55,7 +57,7 @@ export async function exportOnce(
 
   const hasEntries = log.counts.entries > 0;
   if (run.roster && hasEntries) await writeRoster(privateBucket, job, run.roster.whileSending());
-  const archived = hasEntries ? await send(run) : undefined;
+  const sent = hasEntries ? await send(run) : undefined;
   const roster = run.roster?.afterSending();
   if (roster && (hasEntries || !isSame(roster, stored))) await writeRoster(privateBucket, job, roster);
   if (!roster && stored) await eraseRoster(privateBucket, job);
@@ -65,7 +67,8 @@ export async function exportOnce(
     watermark: start.text,
     fileTime: start.fileTime,
     file: writeFileName(run.name),
-    archived,
+    archived: sent?.key,
+    sha256: sent?.sha256,
     ends: survey.ends,
     leavers,
     leaverList: await newLeaverList(run, leavers),
@@ -75,16 +78,17 @@ export async function exportOnce(
 const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 /** Sends the converted file to central, and archives it (Table 16). */
-async function send(run: ExportRun): Promise<string> {
+async function send(run: ExportRun): Promise<{ key: string; sha256: string }> {
   const { services, job, log, work } = run;
   const name = writeFileName(run.name);
   log.note(`transfer to ${job.to.host}`);
-  await using(services.dial(job.to), async (remote) => {
+  const sha256 = await using(services.dial(job.to), async (remote) => {
     const { size, sha256 } = await remote.send(name, work.read(workKey(run, 'convtd')));
     if (job.file.controlFile)
       await remote.send(`${name}.ctrl`, Readable.from([writeOwnControl(name, { size, sha256 })]));
+    return sha256;
   });
   const key = `directory/exports/${job.name}/archive/${name}`;
   await services.privateBucket.write(key, work.read(workKey(run, 'convtd')));
-  return key;
+  return { key, sha256 };
 }

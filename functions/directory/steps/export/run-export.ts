@@ -65,10 +65,11 @@ export async function runExport(services: DirectoryServices, leased: Item): Prom
   const dueAt = nextStart(next, start, Boolean(scope && !exported), schedule);
   await update(leftToTheSweep(services), exportJobs, id, async (item) => {
     if (!exported) return [exportJobs.advance(item, { data: next, dueAt })];
-    const { leavers, leaverList: fresh, file, archived } = exported;
+    const { leavers, leaverList: fresh, file, archived, sha256 } = exported;
+    const events = sha256 ? [{ event: 'sent', detail: file, sha256: [sha256] }] : [];
     const { leaverList, changes, isDecided } = await settleLeaverLists(services, leavers, fresh, file);
     return [
-      exportJobs.advance(item, { data: { ...next, leaverList }, dueAt: isDecided ? now() : dueAt }),
+      exportJobs.advance(item, { data: { ...next, leaverList }, events, dueAt: isDecided ? now() : dueAt }),
       ...(archived ? [expiryOf(services, `${id}-${item.version}`, { private: [archived] })] : []),
       ...changes,
     ];

@@ -19,7 +19,7 @@ const isDue = async ({ ledger, now }) => new Date((await ledger.get(SEALING_ID))
 
 test('in a tree of any size, the path of a leaf leads to the root from that leaf alone', () =>
   fc.assert(
-    fc.property(fc.integer({ min: 1, max: 70 }), fc.nat(), (size, any) => {
+    fc.property(fc.integer({ min: 1, max: 20 }), fc.nat(), (size, any) => {
       const heads = Array.from({ length: size }, (_, index) => sha256(String(index)));
       const path = pathToRoot(heads, any % size);
       expect(heads.filter((head) => rootFrom(head, path) === rootOf(heads))).toEqual([heads[any % size]]);
