@@ -62,8 +62,16 @@ export class SealStore {
     return { ...statement, text, signature: Buffer.from(signature, 'base64') };
   }
 
+  /** None if their file is gone or spoilt, which the balance reports. */
   async leavesOf({ root }: Seal): Promise<Leaf[]> {
-    return leaf.array().parse(await json(this.bucket.read(`${this.leaves}${root}.json`)));
+    const key = `${this.leaves}${root}.json`;
+    try {
+      return leaf.array().parse(await json(this.bucket.read(key)));
+    } catch (error) {
+      const isSpoilt = error instanceof SyntaxError || error instanceof z.ZodError;
+      if (isSpoilt || (await this.bucket.list(key)).length === 0) return [];
+      throw error;
+    }
   }
 
   /** A seal's key follows from the seal before it. So of two workers, only the first one's seal is ever stored. */

@@ -153,6 +153,15 @@ describe('the balance', () => {
     expect(await amiss()).toEqual(['seal-2 seal', 'seal-1 seal']);
   });
 
+  test('goes on counting if the leaves of a seal are spoilt or gone, and names the seal', async () => {
+    const { services, amiss } = await sealed();
+    const key = `letters/seals/leaves/${(await sealsOf(services))[0].root}.json`;
+    await services.privateBucket.write(key, Buffer.from('['));
+    expect(await amiss()).toEqual(['seal-1 seal']);
+    await services.privateBucket.erase(key);
+    expect(await amiss()).toEqual(['seal-1 seal']);
+  });
+
   test('reads a bounded number of timelines in a run, gets round to all, and keeps what it has found', async () => {
     const services = await sealingServices();
     for (const day of 'xyz') {
