@@ -42,7 +42,7 @@ export const PROGRAM: CommandGroup = {
     discard: operate,
     pause: operate,
     resume: operate,
-    evidence: operate,
+    evidence: () => import('./evidence.js'),
     erase: privacy,
     keep: privacy,
     disclose: privacy,

@@ -20,7 +20,7 @@ const daysOf = ({ config, exchange }: Services): number | undefined =>
   sectionOf(config, exchange)?.eraseAfterDays;
 
 /** Starts the walk, and has it look again when the setting has changed. */
-export const erasingUpkeep: Upkeep = {
+export const ERASING_UPKEEP: Upkeep = {
   id: ERASING_ID,
   plan(services, item) {
     const [days, dueAt] = [daysOf(services), services.now()];

@@ -4,7 +4,9 @@ import type { Item } from '../ledger/items.js';
 import { notices } from '../notices/notice.js';
 import { type Channels, sendNotice } from '../notices/send.js';
 import { deleteExpired, expiries } from '../retention/expiry.js';
-import { indexings, indexOlderTimelines, type TimelineServices } from '../timelines/indexing.js';
+import type { SealServices } from '../seals/seal-timelines.js';
+import { sealings } from '../seals/sealing.js';
+import { indexings, indexOlderTimelines } from '../timelines/indexing.js';
 import type { Services } from './services.js';
 
 /** Does an item's due work, and ends by committing its next due time, or none. It may be run twice. */
@@ -17,7 +19,7 @@ export interface NoticeServices extends Services {
   channels: Channels;
 }
 
-export interface WorkerServices extends NoticeServices, ExchangeServices, TimelineServices {}
+export interface WorkerServices extends NoticeServices, ExchangeServices, SealServices {}
 
 /** The shared routes that need no table of a stage, and so run on premises too. */
 export const BASIC_ROUTES = {
@@ -33,7 +35,10 @@ const SHARED_ROUTES: Routes<WorkerServices> = {
     [erasures.name]: async () => (await import('../erasure/on-order.js')).carryOutErasure,
     [holds.name]: async () => (await import('../erasure/holds.js')).tendHold,
   },
-  seal: { [indexings.name]: async () => indexOlderTimelines },
+  seal: {
+    [indexings.name]: async () => indexOlderTimelines,
+    [sealings.name]: async () => (await import('../seals/seal-timelines.js')).sealTimelines,
+  },
 };
 
 /** An exchange's own routes, followed by those that every exchange has. */

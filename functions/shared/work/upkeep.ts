@@ -1,7 +1,8 @@
 // The items of an exchange that no partner's file starts.
-import { erasingUpkeep } from '../erasure/on-time.js';
+import { ERASING_UPKEEP } from '../erasure/on-time.js';
 import { ConflictError } from '../errors.js';
 import type { Change, Item } from '../ledger/items.js';
+import { SEALING_UPKEEP } from '../seals/sealing.js';
 import { INDEXING_ID, indexings } from '../timelines/indexing.js';
 import { isBeingRestored } from './pauses.js';
 import type { Services } from './services.js';
@@ -12,7 +13,7 @@ export interface Upkeep {
   plan(services: Services, item: Item | undefined): Change | undefined;
 }
 
-const UPKEEP: Upkeep[] = [erasingUpkeep];
+const UPKEEP: Upkeep[] = [SEALING_UPKEEP, ERASING_UPKEEP];
 
 /** Runs before each sweep, which then finds these items due. */
 export async function scheduleUpkeep(services: Services): Promise<void> {
