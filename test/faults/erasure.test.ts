@@ -1,8 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { lettersOperations } from '../../functions/letters/operations/index.js';
 import { takeBalance, totalsOf } from '../../functions/shared/balance/balance.js';
+import { requestBatch } from '../../functions/shared/batches/series.js';
+import { itemsOfPerson, withOwnParts } from '../../functions/shared/erasure/disclosure.js';
 import { keep, lift } from '../../functions/shared/erasure/holds.js';
 import { orderErasure, planErasure } from '../../functions/shared/erasure/on-order.js';
 import { revise } from '../../functions/shared/ledger/items.js';
+import { needAction } from '../../functions/shared/operations/actions.js';
+import { exchangeClient } from '../../functions/shared/operations/client.js';
 import { DAY } from '../../functions/shared/time.js';
 import {
   erasingWorld,
@@ -13,8 +18,17 @@ import {
 } from '../support/blind-search.js';
 import { daysAgo, ldifFile, PEOPLE, person } from '../support/ldif.js';
 import { bfjPackage } from '../support/packages.js';
+import { infoZip } from '../support/programs.js';
+import { carrierFiles } from '../support/scans.js';
 import { directory } from './flows/directory.js';
-import { markedBilling, markedDelivery, markedLetters, markedScan, returnProofs } from './flows/marked.js';
+import {
+  markedBilling,
+  markedDelivery,
+  markedLetter,
+  markedLetters,
+  markedScan,
+  returnProofs,
+} from './flows/marked.js';
 import { expectEveryCrashToChangeNothing, run } from './suite.js';
 import { newWorld } from './world.js';
 
@@ -148,7 +162,7 @@ test('a hold keeps a letter and all files with its data until it is lifted, and 
 
   await lift(services, await item(id), 'settled');
   await world.pass(2 * DAY);
-  expect([(await item(id)).data.isErased, await kept()]).toEqual([true, ['members']]);
+  expect([(await item(id)).data.isErased, await kept()]).toEqual([true, ['members', 'seals']]);
   await passYears(world, 1);
   expect(await world.places()).toEqual([]);
 });
@@ -178,6 +192,37 @@ test('"erase" takes a letter and its proof at once, names the shared files, and 
   await expect(planErasure(services, await item(`${fresh.name}-00001`))).rejects.toThrow(
     'its data is still needed',
   );
+});
+
+test('"erase" takes along the reason of an order that was about that letter alone', async () => {
+  const { services, item, seen, settle, places } = await played(markedLetters, undefined);
+  const ofOrders = async () => (await places()).filter((place) => place.startsWith('row item#order-'));
+  expect(await ofOrders()).not.toEqual([]);
+  await orderErasure(services, await item(`${seen.parcel.name}-00004`), 'Article 17');
+  await settle();
+  expect(await ofOrders()).toEqual([]);
+});
+
+test('a proof that is set aside is erased only once the BfJ has it', async () => {
+  const world = await played(markedLetters, DAYS);
+  const { services, item } = world;
+  await world.drop('carrier/EHUG/more.zip', infoZip(carrierFiles([markedScan(markedLetter())])));
+  const [id] = await services.ledger.listed('unmatched', 1);
+  await needAction(exchangeClient(services, lettersOperations), 'discard', await item(id)).run(MARKER);
+  await expect(planErasure(services, await item(id))).rejects.toThrow('still needed');
+  await requestBatch(services, { type: 'nok', owner: 'EHUG' }, { wake: true });
+  await passYears(world, 1);
+  expect([await world.places(), errorsOf(world)]).toEqual([[], []]);
+});
+
+test("a person is found by name and postcode, with their letter's proof, and never by the name of a town", async () => {
+  const { services, seen } = await played(markedLetters, undefined);
+  const found = async (words) => withOwnParts(await itemsOfPerson([exchangeClient(services)], words));
+  const kinds = (await found(`${seen.served.empfName} ${seen.served.PLZ}`)).map(({ item }) => item.kind);
+  expect([new Set(kinds), await found(`${seen.served.empfVorname} ${seen.served.empfOrt}`)]).toEqual([
+    new Set(['letter', 'proof']),
+    [],
+  ]);
 });
 
 test('a crash before or after any write of erasing, keeping or lifting changes nothing', async () => {

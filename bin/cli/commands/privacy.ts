@@ -7,6 +7,7 @@ import { PoststelleError } from '../../../functions/shared/errors.js';
 import { need } from '../../../functions/shared/ledger/ledger.js';
 import { LANGUAGES, type Language } from '../../../functions/shared/localized-text.js';
 import { needItem } from '../../../functions/shared/operations/client.js';
+import { orders } from '../../../functions/shared/orders/order.js';
 import { comparable, counted } from '../../../functions/shared/text.js';
 import { waitFor } from '../../../localstack/run.js';
 import { openClients } from '../clients.js';
@@ -55,6 +56,7 @@ type Options = StageOptions & JsonOption & { reason?: string };
 const LONGEST_WAIT_SECONDS = 300;
 
 function whenItGoes({ id, kind, goesAt, hold }: Remainder): string {
+  if (kind === orders.name) return `  the order ${id}, whose reason goes only after eraseAfterDays`;
   const when = goesAt ? `on ${goesAt.slice(0, 10)}` : 'once it has ended and its retention is over';
   return `  the ${kind} ${id}: ${hold ? `not before ${hold} is lifted` : when}`;
 }
@@ -67,7 +69,7 @@ async function erase(id: string, options: Options & PlanOptions): Promise<void> 
   const plan = [
     `${[item.id, ...own].join(', ')}: the personal data and the files are erased for good. IDs, times and outcomes stay.`,
     ...(remainders.length > 0
-      ? ['Files that others share cannot be changed, and may still name the person. They go with:']
+      ? ['What others share cannot be changed, and may still name the person. It goes with:']
       : []),
     ...remainders.map(whenItGoes),
   ];
@@ -102,10 +104,12 @@ async function keepItem(id: string | undefined, options: Options & { lift?: bool
       `The hold on ${item.id} is lifted. What is overdue is deleted within a day.`,
     ]);
   }
+  const { mainKind } = client.declaration;
   const covers = await keep(client, item, options.reason ?? '');
   report(options, { id: item.id, covers }, [
     `Nothing of these is deleted until "keep ${item.id} --lift":`,
     ...covers.map((one) => `  ${one}`),
+    ...(item.kind === mainKind ? [] : [`This covers no ${mainKind}. Keep each that you need.`]),
   ]);
 }
 
@@ -114,7 +118,7 @@ async function disclose(
   options: Options & { item?: string[]; out: string; language: Language },
 ): Promise<void> {
   if (Boolean(name) === Boolean(options.item)) throw new UsageError('it needs either a name or --item');
-  const { disclosureOf, itemsOfPerson, itemsWithIds } = await import(
+  const { disclosureOf, itemsOfPerson, itemsWithIds, withOwnParts } = await import(
     '../../../functions/shared/erasure/disclosure.js'
   );
   const { disclosureReport } = await import('../../../functions/shared/erasure/disclosure-report.js');
@@ -123,22 +127,22 @@ async function disclose(
   if (!first) throw new UsageError('the stage has no exchange');
   const clients = [first, ...more];
   const found = await (name ? itemsOfPerson(clients, name) : itemsWithIds(clients, options.item ?? []));
+  const whoIs = (one: (typeof found)[number]): string => [one.name, one.address].filter(Boolean).join(', ');
+  const list = found.map((one) => `  ${one.item.id}  ${whoIs(one)}`);
   // Only a person can say whether two addresses are one person's.
-  if (name && new Set(found.map((one) => comparable(one.name))).size > 1)
+  if (name && new Set(found.map((one) => comparable(whoIs(one)))).size > 1)
     throw new PoststelleError(
-      [
-        'these may be different people; add words, or name the right ones with --item:',
-        ...found.map((one) => `  ${one.item.id}  ${one.name}`),
-      ].join('\n'),
+      ['these may be different people; add words, or name the right ones with --item:', ...list].join('\n'),
     );
   for (const { client, item } of found) await recordExport(client, item, options.reason);
-  const items = await Promise.all(found.map(disclosureOf));
+  const items = await Promise.all((await withOwnParts(found)).map(disclosureOf));
   await writeFile(options.out, await disclosureReport([first, ...more], items, options.language), {
     flag: 'wx',
     mode: 0o600,
   });
   report(options, items, [
     `${options.out} has ${counted(items.length, 'item')}.`,
-    'Not searched: directories, the records inside a bill, and deliveries after their hand-over, which --item takes.',
+    ...list,
+    'Not searched: representatives, directories, the records inside a bill, and deliveries after their hand-over, which --item takes.',
   ]);
 }

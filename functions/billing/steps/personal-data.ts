@@ -18,7 +18,8 @@ export const billingPersonalData: ErasureRules = {
       hasEnded: ({ state }) => state === 'disabled',
       erased: () => ({ name: ERASED, address: [], mail: [] }),
       person: ({ data: { user, name, address, mail } }) => ({
-        name: [name, ...address, user].join(', '),
+        name: `${name} (${user})`,
+        address: address.join(', '),
         data: { user, name, address, mail },
       }),
     }),

@@ -1,5 +1,6 @@
 // A subscriber's pull from the exchange service (Table 37).
 
+import { holdOn } from '../../shared/erasure/model.js';
 import { textOf } from '../../shared/errors.js';
 import { findingText } from '../../shared/findings.js';
 import { type Change, type Item, markDue } from '../../shared/ledger/items.js';
@@ -185,11 +186,11 @@ async function recordRefusal(
   };
   const events = [{ event: 'refused', detail: trouble }];
   const change = earlier
-    ? uploads.advance(earlier, { data })
+    ? uploads.advance(earlier, { data, events: earlier.data.trouble === data.trouble ? [] : events })
     : uploads.create(id, { state: 'refused', receivedAt: services.now(), data, keys: [file], events });
   await ledger.commit(
     change,
     expiryOf(services, `${id}-${change.item.version}-copy`, { private: [stored.folder] }),
   );
-  if (earlier) await privateBucket.erase(earlier.data.folder);
+  if (earlier && !(await holdOn(ledger, id))) await privateBucket.erase(earlier.data.folder);
 }

@@ -2,7 +2,6 @@ import { ERASED, type ErasureRules, isAtRest, personalData } from '../../shared/
 import { load } from '../../shared/ledger/ledger.js';
 import { comparable } from '../../shared/text.js';
 import type { Services } from '../../shared/work/services.js';
-import { addressInOneLine } from '../formats/address.js';
 import { COLUMNS, type Column, type Fields } from '../formats/letter-table.js';
 import { answers, type Letter, letters, packages, proofs } from '../model.js';
 import { matchKeysOf } from '../rules/matching.js';
@@ -65,7 +64,8 @@ export const lettersPersonalData: ErasureRules = {
         return keysOf(letter.data.fields).filter((key) => !kept.includes(key));
       },
       person: ({ data: { fields } }) => ({
-        name: addressInOneLine({ ...fields, empfVertreterregelung: '' }),
+        name: `${fields.empfVorname} ${fields.empfName}`.trim(),
+        address: `${fields.empfStr}, ${fields.PLZ} ${fields.empfOrt}`,
         data: Object.fromEntries(
           Object.entries(fields).filter(([column]) => !OF_OTHERS.some((one) => one === column)),
         ),
@@ -73,6 +73,11 @@ export const lettersPersonalData: ErasureRules = {
       owns: ({ data }, other) => other.id === data.proof,
     }),
     personalData(proofs, {
+      // One that is set aside still goes to the BfJ in a NOK package.
+      hasEnded: async (proof, { ledger }) =>
+        isAtRest(proof) &&
+        (proof.state !== 'unmatched' ||
+          (await ledger.getMany([proof.data.nokPackage ?? []].flat()))[0]?.state === 'done'),
       erased: ({ data }) => ({
         scan: Object.fromEntries(Object.entries(data.scan).filter(([field]) => KEPT_OF_SCAN.includes(field))),
       }),
@@ -81,7 +86,8 @@ export const lettersPersonalData: ErasureRules = {
       person({ data: { scan } }) {
         const { GeschaeftsNr, Name1, Name2, StrasseHNrAdres, PLZAdres, OrtAdres, DatumZustRS } = scan;
         return {
-          name: [Name1, Name2, StrasseHNrAdres, PLZAdres, OrtAdres].filter(Boolean).join(' '),
+          name: [Name1, Name2].filter(Boolean).join(' '),
+          address: [StrasseHNrAdres, PLZAdres, OrtAdres].filter(Boolean).join(' '),
           data: { GeschaeftsNr, Name1, Name2, StrasseHNrAdres, PLZAdres, OrtAdres, DatumZustRS },
         };
       },

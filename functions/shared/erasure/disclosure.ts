@@ -1,4 +1,5 @@
 // What is held on one person, for a request under Article 15 GDPR.
+
 import { PoststelleError } from '../errors.js';
 import { sectionOf } from '../exchange.js';
 import { findItems } from '../ledger/find.js';
@@ -8,6 +9,7 @@ import { type ExchangeClient, needItem } from '../operations/client.js';
 import { evidenceFilesOf } from '../operations/evidence-files.js';
 import { ERASURE } from '../phrases/erasure.js';
 import { holdOn } from './model.js';
+import { relativesOf } from './relatives.js';
 import { ruleFor } from './rules.js';
 import { rulesOf } from './shared-rules.js';
 
@@ -17,6 +19,7 @@ export interface ItemOfPerson {
   client: ExchangeClient;
   item: Item;
   name: string;
+  address?: string;
   data: Record<string, unknown>;
 }
 
@@ -25,14 +28,23 @@ async function personIn(client: ExchangeClient, item: Item): Promise<ItemOfPerso
   return person && { client, item, ...person };
 }
 
-/** The items whose person has each of the words as a whole word, since "Berg" is not "Bergmann". */
+/** Words count whole, since "Berg" is not "Bergmann". Only numbers count in the address, since Berg is also a town. */
+function isNamed({ name, address = '' }: ItemOfPerson, text: string): boolean {
+  const [asked, inName] = [wordsOf(text), wordsOf(name)];
+  const numbers = wordsOf(address).filter((word) => /^\d/.test(word));
+  return (
+    asked.some((word) => inName.includes(word)) &&
+    asked.every((word) => [...inName, ...numbers].includes(word))
+  );
+}
+
 export async function itemsOfPerson(clients: ExchangeClient[], text: string): Promise<ItemOfPerson[]> {
   const { found, isCut } = await findItems(clients, text, MOST_ITEMS);
   if (isCut) throw new PoststelleError(ERASURE.tooManyFound({ most: MOST_ITEMS }));
   const items: ItemOfPerson[] = [];
   for (const { id } of found.filter(({ state }) => state !== 'missing')) {
     const one = await personIn(...(await needItem(clients, id)));
-    if (one && wordsOf(text).every((word) => wordsOf(one.name).includes(word))) items.push(one);
+    if (one && isNamed(one, text)) items.push(one);
   }
   return items;
 }
@@ -46,6 +58,17 @@ export async function itemsWithIds(clients: ExchangeClient[], ids: string[]): Pr
     items.push(one);
   }
   return items;
+}
+
+/** Adds what belongs to these items and names their person too, such as a letter's proof. */
+export async function withOwnParts(items: ItemOfPerson[]): Promise<ItemOfPerson[]> {
+  const all = new Map(items.map((one) => [one.item.id, one]));
+  for (const { client, item } of items)
+    for (const part of (await relativesOf(client, await rulesOf(client.declaration), item)).own) {
+      const one = await personIn(client, part);
+      if (one) all.set(part.id, one);
+    }
+  return [...all.values()];
 }
 
 /** A timeline's details and its operators are left out, and files are only described: any of those may name others. */

@@ -1,13 +1,15 @@
 // `poststelle erase`: one item now, with all that is about it alone.
+
 import { PoststelleError } from '../errors.js';
 import type { ExchangeServices } from '../exchange.js';
 import type { Item } from '../ledger/items.js';
 import { retryOnConflict } from '../ledger/ledger.js';
+import { orders } from '../orders/order.js';
 import { ERASURE } from '../phrases/erasure.js';
 import type { Text } from '../phrases/phrase.js';
 import { deleteExpired, waitingExpiriesOf } from '../retention/expiry.js';
 import { commitAndWake } from '../work/services.js';
-import { type ErasureServices, eraseItem } from './erase-item.js';
+import { type ErasureServices, eraseItem, erasureOf } from './erase-item.js';
 import { erasures, holdOn } from './model.js';
 import { eraseOverdue } from './on-time.js';
 import { relativesOf } from './relatives.js';
@@ -53,7 +55,7 @@ export async function planErasure(
   for (const other of shared) {
     const times = (await waitingExpiriesOf(services, other)).flatMap(({ due }) => due?.at ?? []);
     const { id, kind } = other;
-    if (times.length > 0 || other.outcome === 'open')
+    if (times.length > 0 || other.outcome === 'open' || (kind === orders.name && erasureOf(rules, other)))
       remainders.push({ id, kind, goesAt: times.sort().at(-1), hold: await holdOn(services.ledger, id) });
   }
   return { own: own.map(({ id }) => id), remainders };

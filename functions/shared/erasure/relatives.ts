@@ -1,7 +1,9 @@
 // Which other items hold data of an item, in their rows or in their files.
+
 import type { ExchangeServices } from '../exchange.js';
 import type { Item } from '../ledger/items.js';
 import { splitAtIds } from '../ledger/mentions.js';
+import { orders } from '../orders/order.js';
 import { erasures, holds } from './model.js';
 import { type ErasureRules, ruleFor } from './rules.js';
 
@@ -25,6 +27,7 @@ export async function relativesOf(
   const others = [...new Map(all.map((one) => [one.id, one])).values()].filter(({ id }) => id !== item.id);
   const isOwn = (other: Item): boolean =>
     Reflect.get(Object(other.data), 'about') === item.id ||
+    (other.kind === orders.name && orders.parse(other).data.targets.join() === item.id) ||
     Boolean(ruleFor(rules, item)?.owns?.(item, other));
   return { own: others.filter(isOwn), shared: others.filter((other) => !isOwn(other)) };
 }

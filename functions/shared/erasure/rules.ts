@@ -13,7 +13,7 @@ interface Definition<Own extends Item> {
   /** Deletes the files that no expiry covers. */
   eraseFiles?(item: Own, services: Services): Promise<void>;
   /** Whom the item is about, and all that it holds on them and on nobody else. */
-  person?(item: Own): { name: string; data: Record<string, unknown> };
+  person?(item: Own): { name: string; address?: string; data: Record<string, unknown> };
   /** Whether a related item is about this one alone, and so is erased with it. */
   owns?(item: Own, other: Item): boolean;
 }

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { Kind } from '../ledger/items.js';
 import { load, retryOnConflict } from '../ledger/ledger.js';
-import { localDay } from '../time.js';
+import { after, localDay, MINUTE } from '../time.js';
 import type { TimelineServices } from '../timelines/indexing.js';
 import type { Services } from '../work/services.js';
 import { changedTimelines } from './changed-timelines.js';
@@ -102,7 +102,9 @@ class Check {
     const leaves = await this.store.leavesOf(seal);
     const day = localDay(new Date(seal.sealed), this.services.config.timeZone);
     const isWhole = leaves.length > 0 && rootOf(leaves.map(({ head }) => head)) === seal.root;
-    const changed = await changedTimelines(this.services, pick(leaves));
+    // A sweep that looks ahead seals up to the present, when a commit may just be under way.
+    const complete = after(new Date(seal.before), -MINUTE).toISOString();
+    const changed = await changedTimelines(this.services, pick(leaves), complete);
     const found: SealFinding[] = isWhole
       ? changed.map((id) => ({ id, day, lacks: 'timeline', seal: name.number }))
       : [sealFinding(name.number, day)];

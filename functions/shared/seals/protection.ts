@@ -1,7 +1,9 @@
 // Which seals protect the entries of one timeline.
+
 import type { TimelineServices } from '../timelines/indexing.js';
 import type { TimelineRow } from '../timelines/timelines.js';
 import { headAt } from './chain.js';
+import { sealFindings } from './check-seals.js';
 import { type Seal, SealStore } from './store.js';
 import { type PathStep, pathToRoot } from './tree.js';
 
@@ -16,6 +18,8 @@ export interface Cover {
   holds: boolean;
 }
 
+const LATER_SEALS = 40;
+
 /** The oldest is first. */
 export async function coversOf(
   services: TimelineServices,
@@ -25,6 +29,11 @@ export async function coversOf(
   const store = new SealStore(services);
   const { inForce } = await store.list();
   const wanted = new Set(rows.map(({ at }) => inForce.findLast(({ from }) => from <= at)));
+  // Rows that were removed from the end lead to no seal. So the next ones are read too, and any that the balance has named.
+  const next = inForce.findLastIndex((name) => wanted.has(name)) + 1;
+  const named = (await sealFindings(services)).flatMap((finding) => (finding.id === id ? finding.seal : []));
+  for (const name of inForce.slice(next, next + LATER_SEALS)) wanted.add(name);
+  for (const name of inForce.filter(({ number }) => named.includes(number))) wanted.add(name);
   const covers: Cover[] = [];
   for (const name of inForce.filter((one) => wanted.has(one))) {
     const seal = await store.read(name);

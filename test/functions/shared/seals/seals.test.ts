@@ -5,6 +5,7 @@ import { latestBalance } from '../../../../functions/shared/balance/balance.js';
 import { sha256 } from '../../../../functions/shared/digest.js';
 import { revise } from '../../../../functions/shared/ledger/items.js';
 import { checkSeals, sealFindings } from '../../../../functions/shared/seals/check-seals.js';
+import { coversOf } from '../../../../functions/shared/seals/protection.js';
 import { SEALING_ID, SEALING_UPKEEP } from '../../../../functions/shared/seals/sealing.js';
 import { SealStore } from '../../../../functions/shared/seals/store.js';
 import { pathToRoot, rootFrom, rootOf } from '../../../../functions/shared/seals/tree.js';
@@ -102,6 +103,18 @@ describe('the balance', () => {
     };
     return { services, amiss };
   }
+
+  test('finds a backdated entry, and evidence finds entries that were removed from the end', async () => {
+    const { services, amiss } = await sealed();
+    const [row] = await services.timelines.rowsOf('b');
+    await services.timelines.rewrite('b', [{ ...row, version: 9 }]);
+    expect(await amiss()).toEqual(['b timeline']);
+
+    const before = await services.timelines.rowsOf('a');
+    await services.note('a', 'lost');
+    await services.nextDay();
+    expect((await coversOf(services, 'a', before)).map(({ holds }) => holds)).toEqual([true, false]);
+  });
 
   test.each(
     Object.entries({
