@@ -2,6 +2,7 @@
 import './common.js';
 import './events.js';
 import './findings.js';
+import './erasure.js';
 import './limits.js';
 import './refusals.js';
 import './time-stamp.js';

@@ -224,7 +224,7 @@ describe('Table 21', () => {
       remarks: ['warning: there is no userCertificate'],
     }));
   test.each(TEXTS)('%s is taken', (source, target) =>
-    expect(person({ [source]: ['CERT', 'PAIR'] }).entry[target].slice(0, 2)).toEqual(['CERT', 'PAIR']),
+    expect(person({ [source]: ['A', 'B'] }).entry[target].slice(0, 2)).toEqual(['A', 'B']),
   );
 });
 
