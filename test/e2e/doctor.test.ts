@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { SecretStore } from '../../functions/shared/adapters/secret-store.js';
 import { secretId } from '../../functions/shared/config/names.js';
 import { sshKeyPair } from '../../localstack/ssh-keys.js';
-import { cli, config, env } from '../support/stack.js';
+import { bucket, cli, config, env } from '../support/stack.js';
 
 const secrets = new SecretStore(config);
 
@@ -33,7 +33,6 @@ test('a sound stage has no problem, and each key and server was tried', async ()
     'the PGP key neu-bfj',
     'the Jira project POST',
     'the LDAP server of central.publicServer',
-    `the SFTP folder ${config.directory.subscriptions[0].from.account}@`,
     "Lambda's memory",
     'the certificate amt',
     'the password of the server zustelldienst',
@@ -41,6 +40,13 @@ test('a sound stage has no problem, and each key and server was tried', async ()
     'billing +the stack and its sweep',
   ])
     expect(stdout).toMatch(new RegExp(`^ok .*${subject}`, 'm'));
+  // Other tests share the stack. If they have left only files of other groups on offer, the subscriber is rightly warned.
+  const offered = await bucket.list('directory/exchange/');
+  const folder = `the SFTP folder ${config.directory.subscriptions[0].from.account}@`;
+  const isOfOthers = offered.length > 0 && !offered.some(({ key }) => key.includes('bayern__-ee-ldap1-'));
+  expect(stdout).toMatch(
+    new RegExp(isOfOthers ? `^warning .*${folder}.*on offer: bayern` : `^ok .*${folder}`, 'm'),
+  );
 });
 
 test('it names all that is wrong, each with its reason, and exits with 1', async () => {

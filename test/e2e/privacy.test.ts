@@ -21,7 +21,7 @@ test("a person's letter is disclosed with nothing of the neighbour's, kept, and 
   ];
   const {
     name,
-    letters: [id, other],
+    letters: [{ id }, { id: other }],
   } = await bfj().produce(rows);
   const refusal = await cli(['erase', id, ...because]);
   expect([refusal.code, refusal.stderr]).toEqual([1, expect.stringContaining('still needed')]);
