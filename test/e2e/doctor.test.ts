@@ -40,12 +40,15 @@ test('a sound stage has no problem, and each key and server was tried', async ()
     'billing +the stack and its sweep',
   ])
     expect(stdout).toMatch(new RegExp(`^ok .*${subject}`, 'm'));
-  // Other tests share the stack. If they have left only files of other groups on offer, the subscriber is rightly warned.
+  // Other tests share the stack. Unless one has left a file of the subscribed group on offer, the subscriber is warned.
   const offered = await bucket.list('directory/exchange/');
   const folder = `the SFTP folder ${config.directory.subscriptions[0].from.account}@`;
-  const isOfOthers = offered.length > 0 && !offered.some(({ key }) => key.includes('bayern__-ee-ldap1-'));
+  const hasMatch = offered.some(({ key }) => key.includes('bayern__-ee-ldap1-'));
   expect(stdout).toMatch(
-    new RegExp(isOfOthers ? `^warning .*${folder}.*on offer: bayern` : `^ok .*${folder}`, 'm'),
+    new RegExp(
+      hasMatch ? `^ok .*${folder}` : `^warning .*${folder}.*no file in the exchange service matches`,
+      'm',
+    ),
   );
 });
 
