@@ -59,5 +59,8 @@ export async function freshBuild() {
   }
   const built = new Set(outputFiles.map((file) => file.path));
   for (const file of filesBelow(DIST, '.js')) if (!built.has(file)) rmSync(file, { force: true });
+  // The declarations of a source that has moved would otherwise end up in the package.
+  for (const file of filesBelow(DIST, '.d.ts'))
+    if (!built.has(file.replace(/\.d\.ts$/, '.js'))) rmSync(file, { force: true });
   writeFileSync(STAMP, stamp);
 }
