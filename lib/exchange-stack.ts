@@ -104,6 +104,7 @@ export class ExchangeStack extends StageStack implements ExchangeContext {
       this.sweep.wakes(kind);
       if (kind === drops.name) this.collect?.wakes(kind);
     }
+    this.sweep.allow(['sqs:GetQueueAttributes'], [worker.queue.queueArn]);
     return worker;
   }
 
@@ -263,11 +264,12 @@ export class ExchangeStack extends StageStack implements ExchangeContext {
     const seal = this.addWorker('seal', {
       timeout: Duration.minutes(15),
       concurrency: 2,
-      impact: 'What has happened since the last seal could be changed in the ledger unnoticed.',
+      impact:
+        'What has happened since the last seal could be changed in the ledger unnoticed, and a lost row is not looked for.',
     });
     seal.allowLedger('find');
     seal.allow(['dynamodb:Scan'], [this.ledger.tableArn]);
-    seal.allow(['dynamodb:Query'], [this.ledger.indexArn('written')]);
+    seal.allow(['dynamodb:Query'], [this.ledger.indexArn('written'), this.ledger.indexArn('standings')]);
     seal.allow(['kms:Sign'], [this.core.evidenceKey.keyArn]);
     this.allowReadingSeals(seal);
     seal.allowPrivate('write', SEALS_FOLDER);
@@ -293,7 +295,7 @@ export class ExchangeStack extends StageStack implements ExchangeContext {
         'An item that went missing would not be noticed, and the figures in the console are out of date.',
     });
     balance.allowLedger('find');
-    balance.allow(['dynamodb:Query'], [this.ledger.indexArn('standings')]);
+    balance.allow(['dynamodb:Query'], [this.ledger.indexArn('standings'), this.ledger.indexArn('written')]);
     this.allowReadingSeals(balance);
     balance.alarmOnLog('ERROR', {
       symptom: 'does not add up',
@@ -322,6 +324,7 @@ export class ExchangeStack extends StageStack implements ExchangeContext {
         'Files whose event was lost are not found, failed steps are not tried again, and deadlines pass unseen.',
     });
     sweep.allowLedger();
+    sweep.allow(['dynamodb:UpdateItem'], [this.ledger.tableArn]);
     sweep.allow(['dynamodb:Query'], [this.ledger.indexArn('due')]);
     if (inboxes.length > 0)
       sweep.allowListing('ListBucket', this.core.exchangeBucket, ...this.inboxPrefixes(inboxes));

@@ -60,5 +60,5 @@ async function demo({ keep, ...which }: EmulatorOptions & { keep?: boolean }): P
 
 async function addCases(client: ExchangeClient, env: LocalEnvironment): Promise<void> {
   await (await EXCHANGE_CLIS[client.exchange]?.demo())?.addCases(client, env);
-  await takeBalance(client, client.receipts);
+  await takeBalance(client);
 }

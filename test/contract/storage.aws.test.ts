@@ -253,6 +253,49 @@ describe.each(Object.entries({ onEmulator, inMemory, onPremises }))('%s', async 
       ]);
     });
 
+    inTheCloud(
+      'the sweep gets a share of each label, and the latest of the items that have none',
+      async () => {
+        const { ledger, dueIndex, close } = await newStorage(['thing']);
+        const add = async (id, second, label) => {
+          const change = create(id, { dueAt: new Date(Date.UTC(2001, 0, 1, 0, 0, second)) });
+          await ledger.commit(change);
+          if (label) await dueIndex.label(change.item, label);
+        };
+        const groups = async (most) =>
+          Object.fromEntries(
+            (await dueIndex.groupsDueBy(new Date('2002'), most)).map((one) => [one.label, one]),
+          );
+        for (const index of times(80, Number))
+          await Promise.all([
+            add(`new-${index}`, index),
+            add(`b-${index}`, index, 'b'),
+            index < 3 && add(`a-${index}`, index, 'a'),
+          ]);
+        await add('c-0', 99, 'c');
+
+        const { a, b, c, undefined: unlabelled } = await groups(32);
+        const idsOf = ({ items }) => items.map(({ id }) => id).sort();
+        expect([idsOf(a), a.isCut, idsOf(c), c.isCut]).toEqual([
+          ['a-0', 'a-1', 'a-2'],
+          false,
+          ['c-0'],
+          false,
+        ]);
+        expect([b.items.length, b.isCut, unlabelled.isCut]).toEqual([32, true, true]);
+        expect(idsOf(b)).toContain('b-0');
+        expect(idsOf(unlabelled)).toEqual(expect.arrayContaining(['new-0', 'new-79']));
+        expect(new Set(idsOf(unlabelled)).size).toBe(unlabelled.items.length);
+        expect(unlabelled.items.length).toBeLessThanOrEqual(64);
+
+        const before = await ledger.get('c-0');
+        await ledger.commit(revise(before));
+        await dueIndex.label(before, 'late');
+        expect(Object.keys(await groups(1000)).sort()).toEqual(['a', 'b', 'undefined']);
+        await close();
+      },
+    );
+
     inTheCloud('each receipt since a time is read with the outcome that its item has now', async () => {
       const received = (id, receivedAt) =>
         revise({
@@ -270,7 +313,14 @@ describe.each(Object.entries({ onEmulator, inMemory, onPremises }))('%s', async 
         received('late', '2022-01-01T00:00:00.000Z'),
       ];
       await ledger.commit(early, late);
-      await ledger.commit(revise({ ...late.item, outcome: 'failed' }));
+      await ledger.commit(revise({ ...late.item, outcome: 'failed' }, { events: [{ event: 'failed' }] }));
+      const between = (from, before) =>
+        allOf(storage.receipts.entriesSince(new Date(from), new Date(before)));
+      expect(await between('2020', '2022')).toMatchObject([{ id: 'early' }]);
+      const firsts = ['2020', '2020-01-02', '2023'].map((time) =>
+        storage.receipts.firstSince(new Date(time)),
+      );
+      expect(await Promise.all(firsts)).toEqual([new Date('2020'), new Date('2022'), undefined]);
       expect(await allOf(storage.receipts.entriesSince(new Date('2021')))).toEqual([
         {
           id: 'late',
@@ -444,7 +494,9 @@ describe.each(Object.entries({ onEmulator, inMemory, onPremises }))('%s', async 
         { inbox: 'a' },
         ...Array.from({ length: 24 }, (_, index) => ({ id: `t${index}`, kind: 'thing' })),
       ];
-      await queues.send(sent);
+      expect(await queues.hasBacklog('thing')).toBe(false);
+      await queues.send(sent.map((message) => ({ ...message, partner: 'Müller & Söhne' })));
+      expect(await queues.hasBacklog('thing')).toBe(true);
       const received = [];
       for (let some = await storage.receive(); some.length > 0; some = await storage.receive())
         received.push(...some);

@@ -60,8 +60,8 @@ async function played(flow, days, change = (declaration) => declaration) {
 }
 
 const errorsOf = ({ logged }) => logged.filter(({ level }) => level === 'error');
-const booksOf = async ({ services, storage }) => {
-  const balance = await takeBalance(services, storage.receipts);
+const booksOf = async ({ services }) => {
+  const balance = await takeBalance(services);
   return [totalsOf(balance)[services.declaration.mainKind], balance.amiss];
 };
 

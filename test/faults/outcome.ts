@@ -33,7 +33,7 @@ export async function outcomeOf(
       .sort((a, b) => a.sk.localeCompare(b.sk))
       .flatMap(({ events }) => events.map(({ event }) => event))
       .filter((event) => !TROUBLE.includes(event));
-  const balance = await takeBalance(services, storage.receipts);
+  const balance = await takeBalance(services);
   // Of batches that may split, only the number is free: none may be open or failed.
   const totals = Object.entries(totalsOf(balance)).map(([kind, figures]) => [
     kind,
@@ -42,7 +42,8 @@ export async function outcomeOf(
   return {
     items: rows
       .filter(
-        ({ sk, kind, id }) => sk === 'item' && !reports.includes(id) && !['expiry', 'balance'].includes(kind),
+        ({ sk, kind, id }) =>
+          sk === 'item' && !reports.includes(id) && !['expiry', 'balance', 'month-sums'].includes(kind),
       )
       .map(
         (item) =>

@@ -42,7 +42,7 @@ export async function newWorld(
   }
   const kinds = Object.values(routesOf(declaration)).flatMap(Object.keys);
   const storage = await newStorage(['inbox', ...kinds], through);
-  const { ledger, exchangeBucket, privateBucket, queues, timelines } = storage;
+  const { ledger, exchangeBucket, privateBucket, queues, timelines, dueIndex, receipts } = storage;
   const mail = (message, to) => through('mail', message, async () => String(mails.push({ ...message, to })));
   const log = (level) => (message, facts) =>
     invocations.getStore()?.isDead || logged.push({ level, message, ...facts });
@@ -56,6 +56,8 @@ export async function newWorld(
       privateBucket,
       queues,
       timelines,
+      dueIndex,
+      receipts,
       signer: SIGNER,
       channels: { mail, jira: (ticket) => mail(ticket, ['jira']) },
       now: () => new Date(Date.now() + skipped),

@@ -83,10 +83,13 @@ describe.each(EXCHANGES)('the table of $name', async (declaration) => {
         .sort(),
     );
 
-    const balance = await takeBalance(
-      { config: configs[0], declaration, ledger, now: () => new Date() },
-      new DynamoReceiptReader(table),
-    );
+    const balance = await takeBalance({
+      config: configs[0],
+      declaration,
+      ledger,
+      now: () => new Date(),
+      receipts: new DynamoReceiptReader(table),
+    });
     const received = Object.values(totalsOf(balance)).reduce((sum, figures) => sum + figures.received, 0);
     expect([received, balance.amiss]).toEqual([counted.length, []]);
   });

@@ -22,6 +22,7 @@ import {
 } from '@aws-sdk/client-sqs';
 import { BatchWriteCommand, DynamoDBDocumentClient, paginateScan } from '@aws-sdk/lib-dynamodb';
 import { Deployment } from '../../functions/shared/adapters/deployment.js';
+import { DynamoDueIndex } from '../../functions/shared/adapters/dynamo-due-index.js';
 import { DynamoLedger } from '../../functions/shared/adapters/dynamo-ledger.js';
 import { DynamoReceiptReader } from '../../functions/shared/adapters/dynamo-receipt-reader.js';
 import { DynamoTimelines } from '../../functions/shared/adapters/dynamo-timelines.js';
@@ -111,6 +112,7 @@ export async function onEmulator(routes, through = (_name, _input, send) => send
       watched(new SQSClient()),
     ),
     timelines: new DynamoTimelines(table, watched(new DynamoDBClient())),
+    dueIndex: new DynamoDueIndex(table, watched(new DynamoDBClient())),
     receipts: new DynamoReceiptReader(table),
     rows: () => rowsIn(table),
     putRows: (rows) => putRows(table, rows),

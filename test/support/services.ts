@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parseConfig } from '../../functions/exchanges.js';
 import { letters } from '../../functions/letters/index.js';
+import { NO_QUEUES } from '../../functions/shared/work/messages.js';
 import { SIGNER } from './memory/signer.js';
 import { inMemory } from './memory/storage.js';
 
@@ -19,7 +20,7 @@ export async function newServices(newStorage = inMemory) {
     declaration: letters,
     signer: SIGNER,
     config: { ...TEST_CONFIG, drops: { settleSeconds: 60, waitMinutes: 30 } },
-    queues: { send: async (sent) => void messages.push(...sent), hasQueueFor: () => true },
+    queues: { ...NO_QUEUES, send: async (sent) => void messages.push(...sent) },
     now: () => new Date(Date.now() + skipped),
     log: { info: () => undefined, warn: () => undefined, error: (_message, { error }) => errors.push(error) },
     messages,

@@ -1,4 +1,5 @@
-import { type Figures, takeBalance, totalsOf } from '../../../functions/shared/balance/balance.js';
+import { takeBalance, totalsOf, updateBalance } from '../../../functions/shared/balance/balance.js';
+import type { Figures } from '../../../functions/shared/balance/figures.js';
 import {
   listTitle,
   mainFigures,
@@ -22,6 +23,7 @@ export const commands = [
     json,
   ).action(status),
   command('balance', 'count now, and check that received = finished + failed + open', stage, config, json)
+    .option('--changed', 'count only the days that have changed, as the scheduled run does')
     .option('--all-seals', 'hold every sealed timeline against its seal, however long that takes')
     .action(balance),
 ];
@@ -80,13 +82,15 @@ const DISCREPANCIES = {
   seal: 'is gone from the bucket, or was changed',
 };
 
-async function balance(options: StageOptions & JsonOption & { allSeals?: boolean }): Promise<void> {
+async function balance(
+  options: StageOptions & JsonOption & { allSeals?: boolean; changed?: boolean },
+): Promise<void> {
   const clients = await openClients(await enterStage(options));
   progress('Counting');
   const counts = await Promise.all(
     clients.map(async (client) => {
       await checkSeals(client, options.allSeals ? Infinity : SEALED_TIMELINES_PER_RUN);
-      const counted = await takeBalance(client, client.receipts);
+      const counted = await (options.changed ? updateBalance(client) : takeBalance(client));
       const figures = mainFigures(client, counted);
       return { exchange: client.exchange, ...figures, kinds: totalsOf(counted), amiss: counted.amiss };
     }),

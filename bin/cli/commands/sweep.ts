@@ -33,9 +33,15 @@ async function sweep(
   const deployment = await openDeployment(config);
   const results = await Promise.all(
     exchanges.map(async ({ name: exchange }) => {
-      const enqueued = await deployment.sweep(exchange, { asOf: options.asOf });
-      await waitUntilIdle(deployment, exchange, options.timeout);
-      return { exchange, ...enqueued };
+      const total = { exchange, inboxes: 0, items: 0 };
+      // One run of the function is bounded, and passes over the items that wait in a queue.
+      for (;;) {
+        const { inboxes, items, hasMore } = await deployment.sweep(exchange, { asOf: options.asOf });
+        total.inboxes = Math.max(total.inboxes, inboxes);
+        total.items += items;
+        await waitUntilIdle(deployment, exchange, options.timeout);
+        if (!hasMore) return total;
+      }
     }),
   );
   const lines = results.map(

@@ -99,9 +99,7 @@ export class DynamoLedger implements Ledger {
         KeyConditionExpression: 'dueShard = :shard AND wakeAt <= :time',
         ExpressionAttributeValues: { ':shard': shard, ':time': time.toISOString() },
       });
-      for await (const page of pages) {
-        yield page.map((row) => dueRow.parse(row)).map(({ id, kind, due }) => ({ id, kind, dueAt: due.at }));
-      }
+      for await (const page of pages) yield page.map((row) => dueRow.parse(row).item);
     }
   }
 }

@@ -48,12 +48,35 @@ export class DynamoReceiptReader implements ReceiptReader {
     return { rows, next };
   }
 
-  async *entriesSince(time: Date): AsyncIterable<BalanceEntry[]> {
+  async firstSince(time: Date): Promise<Date | undefined> {
+    const inShard = async (shard: number): Promise<string[]> => {
+      const from = { ':from': time.toISOString() };
+      const ofReceipts = {
+        KeyConditionExpression: 'pk = :pk AND sk > :from',
+        ExpressionAttributeValues: { ':pk': receiptKey(shard, '').pk, ...from },
+      };
+      const ofItems = {
+        IndexName: 'standings',
+        KeyConditionExpression: 'receiptShard = :shard AND receipt > :from',
+        ExpressionAttributeValues: { ':shard': shard, ...from },
+      } as const;
+      return [
+        ...(await this.table.query(ofReceipts, 1)).map((row) => receiptRow.parse(row).sk),
+        ...(await this.table.query(ofItems, 1)).map((row) => outcomeRow.parse(row).receipt),
+      ];
+    };
+    const [first] = (await Promise.all(SHARDS.map(inShard))).flat().sort();
+    return first ? new Date(readReceipt(first).receivedAt) : undefined;
+  }
+
+  async *entriesSince(time: Date, before?: Date): AsyncIterable<BalanceEntry[]> {
+    // A receipt's key goes on after its time, so one of just the time `before` sorts after this.
+    const to = before?.toISOString() ?? AFTER_ALL_RECEIPTS;
     for (const shard of SHARDS) {
       let from = time.toISOString();
       const pages = this.table.pages({
-        KeyConditionExpression: 'pk = :pk AND sk > :from',
-        ExpressionAttributeValues: { ':pk': receiptKey(shard, '').pk, ':from': from },
+        KeyConditionExpression: 'pk = :pk AND sk BETWEEN :from AND :to',
+        ExpressionAttributeValues: { ':pk': receiptKey(shard, '').pk, ':from': from, ':to': to },
       });
       for await (const page of pages) {
         const receipts = receiptRow.array().parse(page);
@@ -62,7 +85,7 @@ export class DynamoReceiptReader implements ReceiptReader {
         yield await this.joined(shard, from, last, receipts);
         from = last;
       }
-      yield await this.joined(shard, from, AFTER_ALL_RECEIPTS, []);
+      yield await this.joined(shard, from, to, []);
     }
   }
 

@@ -1,5 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type DynamoDBClient, TransactionCanceledException } from '@aws-sdk/client-dynamodb';
+import {
+  ConditionalCheckFailedException,
+  type DynamoDBClient,
+  TransactionCanceledException,
+  TransactionConflictException,
+} from '@aws-sdk/client-dynamodb';
 import {
   BatchGetCommand,
   BatchWriteCommand,
@@ -10,9 +15,11 @@ import {
   paginateScan,
   type QueryCommandInput,
   TransactWriteCommand,
+  UpdateCommand,
 } from '@aws-sdk/lib-dynamodb';
 import pMap from 'p-map';
 import type { IndexName } from '../ledger/table.js';
+import { inPartsOf } from '../lists.js';
 import type { RowKey, RowWrite } from './ledger-rows.js';
 
 // Reasons for a cancelled transaction that go away by themselves. The SDK does not retry these, so `transact` does.
@@ -21,6 +28,7 @@ const ATTEMPTS = 8;
 const KEYS_PER_READ = 100;
 const ROWS_PER_WRITE = 25;
 const SCAN_SEGMENTS = 8;
+const BATCHES_AT_ONCE = { concurrency: 4 };
 
 const backOff = (attempt: number): Promise<void> => sleep(Math.random() * 25 * 2 ** attempt);
 
@@ -47,15 +55,17 @@ export class DynamoTable {
   async rows(keys: RowKey[]): Promise<unknown[]> {
     const nameOf = ({ pk, sk }: Partial<RowKey>): string => `${pk}\n${sk}`;
     const found = new Map<string, unknown>();
-    const pending: Partial<RowKey>[] = [...new Map(keys.map((key) => [nameOf(key), key])).values()];
-    for (let retries = 0; pending.length > 0; ) {
-      const RequestItems = { [this.name]: { Keys: pending.splice(0, KEYS_PER_READ), ConsistentRead: true } };
+    const read = async (Keys: Partial<RowKey>[], retries = 0): Promise<void> => {
+      const RequestItems = { [this.name]: { Keys, ConsistentRead: true } };
       const { Responses, UnprocessedKeys } = await this.client.send(new BatchGetCommand({ RequestItems }));
       for (const row of Responses?.[this.name] ?? []) found.set(nameOf(row), row);
       const unprocessed = UnprocessedKeys?.[this.name]?.Keys ?? [];
-      pending.push(...unprocessed);
-      if (unprocessed.length > 0) await backOff(Math.min(++retries, ATTEMPTS));
-    }
+      if (unprocessed.length === 0) return;
+      await backOff(Math.min(retries + 1, ATTEMPTS));
+      await read(unprocessed, retries + 1);
+    };
+    const distinct = [...new Map(keys.map((key) => [nameOf(key), key])).values()];
+    await pMap(inPartsOf(KEYS_PER_READ, distinct), (part) => read(part), BATCHES_AT_ONCE);
     return keys.map((key) => found.get(nameOf(key)));
   }
 
@@ -102,17 +112,37 @@ export class DynamoTable {
 
   /** Writes and deletes any number of rows, with no condition and in no transaction. */
   async writeAll(rows: Row[], deletions: RowKey[]): Promise<void> {
-    const pending: NonNullable<BatchWriteCommandInput['RequestItems']>[string] = [
+    type Requests = NonNullable<BatchWriteCommandInput['RequestItems']>[string];
+    const write = async (requests: Requests, retries = 0): Promise<void> => {
+      const RequestItems = { [this.name]: requests };
+      const { UnprocessedItems } = await this.client.send(new BatchWriteCommand({ RequestItems }));
+      const unprocessed = UnprocessedItems?.[this.name] ?? [];
+      if (unprocessed.length === 0) return;
+      await backOff(Math.min(retries + 1, ATTEMPTS));
+      await write(unprocessed, retries + 1);
+    };
+    const all: Requests = [
       ...rows.map((Item) => ({ PutRequest: { Item } })),
       ...deletions.map((Key) => ({ DeleteRequest: { Key } })),
     ];
-    for (let retries = 0; pending.length > 0; ) {
-      const RequestItems = { [this.name]: pending.splice(0, ROWS_PER_WRITE) };
-      const { UnprocessedItems } = await this.client.send(new BatchWriteCommand({ RequestItems }));
-      const unprocessed = UnprocessedItems?.[this.name] ?? [];
-      pending.push(...unprocessed);
-      if (unprocessed.length > 0) await backOff(Math.min(++retries, ATTEMPTS));
-    }
+    await pMap(inPartsOf(ROWS_PER_WRITE, all), (part) => write(part), BATCHES_AT_ONCE);
+  }
+
+  /** Sets one attribute of a row that has this version. It gives way to any commit, also to one that is under way. */
+  async setIfVersion(Key: RowKey, version: number, name: string, value: string): Promise<void> {
+    const update = new UpdateCommand({
+      TableName: this.name,
+      Key,
+      UpdateExpression: `SET ${name} = :value`,
+      ConditionExpression: 'version = :version',
+      ExpressionAttributeValues: { ':value': value, ':version': version },
+    });
+    await this.client.send(update).catch((error: unknown) => {
+      if (
+        !(error instanceof ConditionalCheckFailedException || error instanceof TransactionConflictException)
+      )
+        throw error;
+    });
   }
 
   /** Writes all rows in one transaction. Returns false, with nothing written, if the condition of any row fails. */

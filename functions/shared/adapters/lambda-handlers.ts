@@ -12,6 +12,7 @@ import { sweep, sweepRequest } from '../work/sweep.js';
 import { scheduleUpkeep } from '../work/upkeep.js';
 import { MAIL_SET_VARIABLE } from '../work/wiring.js';
 import { work } from '../work/worker.js';
+import { DynamoDueIndex } from './dynamo-due-index.js';
 import { DynamoReceiptReader } from './dynamo-receipt-reader.js';
 import { DynamoTimelines } from './dynamo-timelines.js';
 import { jiraTickets } from './jira-tickets.js';
@@ -35,6 +36,8 @@ export function lambdaHandlers<Own extends Services>(declaration: Exchange<Own>,
     jira: jiraTickets(config.jira, new SecretStore(config), config.proxy),
   };
   const timelines = new DynamoTimelines(wiring.table);
+  const receipts = new DynamoReceiptReader(wiring.table);
+  const dueIndex = new DynamoDueIndex(wiring.table);
   const sealing = { signer: kmsSigner(config), timeStamp: sealTimeStamper(config) };
   // The lease outlasts the function's time-out, so that it never ends while its worker still runs.
   const leaseMs = (wiring.timeoutSeconds + 10) * SECOND;
@@ -42,7 +45,12 @@ export function lambdaHandlers<Own extends Services>(declaration: Exchange<Own>,
   const step = stepOfQueue(declaration, wiring.name);
   return {
     worker: onEachMessage((body) =>
-      work({ ...own, declaration, channels, timelines, ...sealing }, itemMessage.parse(body), leaseMs, step),
+      work(
+        { ...own, declaration, channels, timelines, receipts, ...sealing },
+        itemMessage.parse(body),
+        leaseMs,
+        step,
+      ),
     ),
     collect: onEachMessage(async (body) => {
       const { inbox: id, asOf } = inboxMessage.parse(body);
@@ -52,8 +60,8 @@ export function lambdaHandlers<Own extends Services>(declaration: Exchange<Own>,
     bounce: onEachMessage((body) => reportBounce(own, bounceTags.parse(body).notice[0])),
     sweep: async (event: unknown) => {
       await scheduleUpkeep(own);
-      return sweep(own, declaration.inboxes(config), sweepRequest.parse(event));
+      return sweep({ ...own, dueIndex }, declaration.inboxes(config), sweepRequest.parse(event));
     },
-    balance: () => audit({ ...own, declaration, timelines }, new DynamoReceiptReader(wiring.table)),
+    balance: () => audit({ ...own, declaration, timelines, receipts }),
   };
 }

@@ -69,7 +69,7 @@ function checkTogether(rows: Row[]): void {
 }
 
 /** The bytes of names and values. `overhead` is what each attribute costs besides. */
-function sizeOfAttributes(attributes: object, overhead = 0): number {
+export function sizeOfAttributes(attributes: object, overhead = 0): number {
   let size = 0;
   for (const [name, value] of Object.entries(attributes))
     if (value !== undefined) size += Buffer.byteLength(name) + sizeOf(value) + overhead;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { sha256 } from '../digest.js';
 import { listOf, OUTCOMES } from '../ledger/index-attributes.js';
-import type { Change, Item } from '../ledger/items.js';
+import { type Change, type Item, wakeTimeOf } from '../ledger/items.js';
 import { phraseSchema } from '../phrases/stored.js';
 import { comparable } from '../text.js';
 import { hasDetails, newSalt } from '../timelines/details.js';
@@ -54,9 +54,23 @@ export const eventsRow = z.object({
 });
 
 export const pointerRow = z.object({ id: z.string() });
-export const dueRow = z.object({ id: z.string(), kind: z.string(), due });
 export const receiptRow = z.object({ sk: z.string(), kind: z.string(), partner: z.string().optional() });
 export const outcomeRow = z.object({ receipt: z.string(), kind: z.string(), standing: z.enum(OUTCOMES) });
+
+// In the index of due items, a label stands before the time, as `!label#time`. It sorts before every bare time.
+export const dueRow = z
+  .object({ id: z.string(), kind: z.string(), due, wakeAt: z.string() })
+  .transform(({ id, kind, due, wakeAt }) => ({
+    item: { id, kind, dueAt: due.at },
+    label: /^!(.*)#/.exec(wakeAt)?.[1],
+  }));
+
+export const labelledWakeAt = (item: Item, label: string): string => `!${label}#${wakeTimeOf(item)}`;
+
+/** The keys in that index of the items with this label, or with none, lie between `start` and `end`. */
+export function labelRange(label: string | undefined): { start: string; end: string } {
+  return label === undefined ? { start: '0', end: '~' } : { start: `!${label}#`, end: `!${label}#~` };
+}
 
 export type RowKey = Record<'pk' | 'sk', string>;
 
@@ -154,7 +168,7 @@ function indexKeysOf(item: Item) {
   const { id, due, receivedAt } = item;
   return {
     workList: listOf(item),
-    ...(due && { dueShard: shardOf(id), wakeAt: due.leasedUntil ?? due.at }),
+    ...(due && { dueShard: shardOf(id), wakeAt: wakeTimeOf(item) }),
     ...(receivedAt && { receiptShard: shardOf(id), receipt: `${receivedAt}#${id}` }),
   };
 }

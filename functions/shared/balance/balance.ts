@@ -1,32 +1,37 @@
 import { z } from 'zod';
-import type { ExchangeServices } from '../exchange.js';
 import { type ItemOf, Kind } from '../ledger/items.js';
 import { load, retryOnConflict } from '../ledger/ledger.js';
 import { sealFindings } from '../seals/check-seals.js';
-import { isSmoke } from '../smoke.js';
-import { instantOf, localDay } from '../time.js';
+import { localDay } from '../time.js';
 import type { Services } from '../work/services.js';
-import type { BalanceEntry, ReceiptReader } from './receipt-reader.js';
-
-const figures = z.object({ received: z.int(), finished: z.int(), failed: z.int(), open: z.int() });
-export type Figures = z.output<typeof figures>;
-export const NO_FIGURES: Figures = { received: 0, finished: 0, failed: 0, open: 0 };
+import { type BalanceServices, ChangedDays, type Progress, progress, settledBefore } from './changed-days.js';
+import { type CountServices, ENTRIES_PER_RUN, storedSums } from './day-sums.js';
+import {
+  discrepancy,
+  type FiguresByKind,
+  figuresByKind,
+  lastHeard,
+  latestOf,
+  MOST_DISCREPANCIES,
+  sumOf,
+} from './figures.js';
+import { recountDays } from './recount.js';
 
 /** The one item that holds an exchange's latest count of what was received, and what is finished, failed or open. */
 export const balances = new Kind({
   name: 'balance',
   states: { counted: [] },
   data: z.object({
+    /** The figures take in all that has happened until then. */
     at: z.string(),
     firstDay: z.string(),
-    /** The figures by the day on which items were received (`earlier` for all before `firstDay`), and then by kind. */
-    days: z.record(z.string(), z.record(z.string(), figures)),
-    /** The first discrepancies found: receipts without their item, items without their receipt, and what `checkSeals` has found. */
-    amiss: z.array(
-      z.object({ id: z.string(), day: z.string(), lacks: z.enum(['item', 'receipt', 'timeline', 'seal']) }),
-    ),
-    /** When each partner last sent something. */
-    lastHeard: z.record(z.string(), z.string()),
+    /** The figures by the day on which items were received, and `earlier` for all before `firstDay`. */
+    days: z.record(z.string(), figuresByKind),
+    /** The first discrepancies found. */
+    amiss: z.array(discrepancy),
+    lastHeard,
+    /** Undefined in a balance of the release 86a7195, which kept no sums of days. */
+    progress: progress.optional(),
   }),
   summary: ({ at, amiss }) => ({ at, amiss: amiss.length }),
 });
@@ -35,69 +40,64 @@ export type Balance = ItemOf<typeof balances>['data'];
 const BALANCE_ID = 'balance';
 const RECENT_DAYS = 30;
 const EARLIER = 'earlier';
-const MOST_DISCREPANCIES = 100;
 
 /** The last 30 days, the oldest first. The balance has separate figures for each of them. */
 export function daysUpTo(time: Date, timeZone: string): string[] {
   return Array.from({ length: RECENT_DAYS }, (_, index) => localDay(time, timeZone, index + 1 - RECENT_DAYS));
 }
 
-/** A balance's figures summed over all days, for each kind of item. */
-export function totalsOf({ days }: Balance): Record<string, Figures> {
-  const totals: Record<string, Figures> = {};
-  for (const [kind, some] of Object.values(days).flatMap((day) => Object.entries(day))) {
-    const total = { ...NO_FIGURES, ...totals[kind] };
-    for (const name of figures.keyof().options) total[name] += some[name];
-    totals[kind] = total;
-  }
-  return totals;
+/** A balance's figures summed over all days. */
+export function totalsOf({ days }: Balance): FiguresByKind {
+  return sumOf(Object.values(days));
 }
 
 export async function latestBalance({ ledger }: Services): Promise<Balance | undefined> {
   return (await load(ledger, balances, BALANCE_ID))?.data;
 }
 
-/** Counts the balance and stores it. With a `previous` count from the same day, only the last 30 days are counted again. */
-export async function takeBalance(
-  services: ExchangeServices,
-  receipts: ReceiptReader,
-  previous?: Balance,
-): Promise<Balance> {
-  const { config, declaration, ledger, now } = services;
-  const at = now();
-  const days = daysUpTo(at, config.timeZone);
-  const starts = days.map((day) => instantOf(`${day} 00:00:00`, config.timeZone).toISOString());
-  const kept = previous?.firstDay === days[0] ? previous : undefined;
-  const balance: Balance = {
-    at: at.toISOString(),
-    firstDay: days[0] ?? '',
-    days: { [EARLIER]: kept?.days[EARLIER] ?? {} },
-    amiss: kept?.amiss.filter(({ day }) => day === EARLIER) ?? [],
-    lastHeard: { ...kept?.lastHeard },
-  };
-  for await (const entries of receipts.entriesSince(new Date((kept && starts[0]) ?? 0))) {
-    for (const entry of entries.filter(({ partner }) => !isSmoke(partner))) {
-      const { kind, partner, receivedAt } = entry;
-      addEntry(balance, days[starts.findLastIndex((start) => start <= receivedAt)] ?? EARLIER, entry);
-      if (kind === declaration.mainKind && partner && receivedAt > (balance.lastHeard[partner] ?? ''))
-        balance.lastHeard[partner] = receivedAt;
-    }
-  }
-  for (const { id, day, lacks } of await sealFindings(services)) balance.amiss.push({ id, day, lacks });
-  await retryOnConflict(async () => {
-    const stored = await load(ledger, balances, BALANCE_ID);
-    if (!stored) await ledger.commit(balances.create(BALANCE_ID, { state: 'counted', data: balance }));
-    else if (stored.data.at <= balance.at) await ledger.commit(balances.advance(stored, { data: balance }));
-  });
-  return balance;
+/** Counts all days, however long that takes, and stores the balance. */
+export async function takeBalance(services: CountServices): Promise<Balance> {
+  const start = services.now();
+  await recountDays(services);
+  return storeBalance(services, start, { receipts: settledBefore(start), changes: settledBefore(start) });
 }
 
-function addEntry(balance: Balance, day: string, { id, kind, hasReceipt, outcome }: BalanceEntry): void {
-  const { days, amiss: discrepancies } = balance;
-  days[day] ??= {};
-  days[day][kind] ??= { ...NO_FIGURES };
-  if (hasReceipt) days[day][kind].received++;
-  if (outcome) days[day][kind][outcome]++;
-  if (!(hasReceipt && outcome) && discrepancies.length < MOST_DISCREPANCIES)
-    discrepancies.push({ id, day, lacks: outcome ? 'receipt' : 'item' });
+/** Counts the days that have changed since the last balance, as far as one run gets, and stores the balance. */
+export async function updateBalance(services: BalanceServices, most = ENTRIES_PER_RUN): Promise<Balance> {
+  const start = services.now();
+  const first = { receipts: new Date(0).toISOString(), changes: settledBefore(start) };
+  const from = (await latestBalance(services))?.progress ?? first;
+  return storeBalance(services, start, await new ChangedDays(services, most).count(from));
+}
+
+function storeBalance(services: Services, start: Date, reached: Progress): Promise<Balance> {
+  const { config, ledger } = services;
+  const [firstDay = ''] = daysUpTo(start, config.timeZone);
+  const shownAs = (day: string): string => (day < firstDay ? EARLIER : day);
+  const [behind] = Object.values(reached)
+    .filter((time) => time < settledBefore(start))
+    .sort();
+  return retryOnConflict(async () => {
+    const stored = await load(ledger, balances, BALANCE_ID);
+    const months = await storedSums(services);
+    const days: Balance['days'] = { [EARLIER]: {} };
+    for (const [day, { kinds }] of months.flatMap((month) => Object.entries(month.days)))
+      days[shownAs(day)] = sumOf([days[shownAs(day)] ?? {}, kinds]);
+    const lost = months.flatMap(({ amiss }) => amiss).slice(0, MOST_DISCREPANCIES);
+    const data = {
+      at: behind ?? start.toISOString(),
+      firstDay,
+      days,
+      amiss: [
+        ...lost.map((one) => ({ ...one, day: shownAs(one.day) })),
+        ...(await sealFindings(services)).map(({ id, day, lacks }) => ({ id, day, lacks })),
+      ],
+      lastHeard: latestOf([stored?.data.lastHeard ?? {}, ...months.map((month) => month.lastHeard)]),
+      progress: reached,
+    };
+    await ledger.commit(
+      stored ? balances.advance(stored, { data }) : balances.create(BALANCE_ID, { state: 'counted', data }),
+    );
+    return data;
+  });
 }

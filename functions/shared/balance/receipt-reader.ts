@@ -26,6 +26,8 @@ export type ReceiptRange = Partial<Record<'from' | 'before', string | undefined>
 export interface ReceiptReader {
   /** A page of the items received in that range, the newest first, from an index that may lag. */
   latest(range: ReceiptRange, fromAShard?: number): Promise<Page<ReceivedItem>>;
-  /** The entries of all items received since `time`, a page at a time and in no particular order. */
-  entriesSince(time: Date): AsyncIterable<BalanceEntry[]>;
+  /** The entries of the items received at `time` or later, and before `before`, a page at a time and in no particular order. */
+  entriesSince(time: Date, before?: Date): AsyncIterable<BalanceEntry[]>;
+  /** When the first item was received at `time` or later, even if its row or its receipt is gone. */
+  firstSince(time: Date): Promise<Date | undefined>;
 }

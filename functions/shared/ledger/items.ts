@@ -200,6 +200,11 @@ export function revise<Changed extends Item>(item: Changed, extras: Extras = {})
   };
 }
 
+/** When the sweep is to look at an item next: when it is due, or when its lease ends. */
+export function wakeTimeOf({ due }: Item): string | undefined {
+  return due?.leasedUntil ?? due?.at;
+}
+
 /** Makes an item due at once. If a worker has leased it, the new version makes that worker's commit fail, so it reads again. */
 export function markDue<Changed extends Item>(item: Changed, now: Date): Change<Changed> {
   return revise(item, item.due?.leasedUntil ? {} : { dueAt: now });

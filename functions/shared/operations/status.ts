@@ -1,6 +1,7 @@
 import { APPROVALS, APPROVALS_TITLE } from '../approvals/approval.js';
 import { silentPartners } from '../balance/audit.js';
-import { type Balance, type Figures, latestBalance, NO_FIGURES, totalsOf } from '../balance/balance.js';
+import { type Balance, latestBalance, totalsOf } from '../balance/balance.js';
+import { type Figures, NO_FIGURES } from '../balance/figures.js';
 import type { WorkList } from '../ledger/index-attributes.js';
 import { type LocalizedText, localized } from '../localized-text.js';
 import { IN_DOUBT, IN_DOUBT_TITLE } from '../restore/doubt.js';

@@ -32,10 +32,14 @@ export async function pausesOf({ exchange, ledger }: Place): Promise<Pause[]> {
 }
 
 /** The pause that keeps an item's work waiting, if one does. */
-export async function pauseOn(place: Place, { partners }: Item): Promise<Pause | undefined> {
-  return (await pausesOf(place)).find(
+export function pauseAmong(pauses: Pause[], { partners }: Item): Pause | undefined {
+  return pauses.find(
     ({ partner, isRestore }) => isRestore || (partners && (!partner || partners.includes(partner))),
   );
+}
+
+export async function pauseOn(place: Place, item: Item): Promise<Pause | undefined> {
+  return pauseAmong(await pausesOf(place), item);
 }
 
 export async function isBeingRestored(place: Place): Promise<boolean> {

@@ -1,5 +1,7 @@
+import type { CountServices } from '../balance/day-sums.js';
+import { recountStep, recounts } from '../balance/recount.js';
 import { erasings, erasures, holds } from '../erasure/model.js';
-import type { Exchange, ExchangeServices } from '../exchange.js';
+import type { Exchange } from '../exchange.js';
 import type { Item } from '../ledger/items.js';
 import { notices } from '../notices/notice.js';
 import { type Channels, sendNotice } from '../notices/send.js';
@@ -19,7 +21,7 @@ export interface NoticeServices extends Services {
   channels: Channels;
 }
 
-export interface WorkerServices extends NoticeServices, ExchangeServices, SealServices {}
+export interface WorkerServices extends NoticeServices, CountServices, SealServices {}
 
 /** The shared routes that need no table of a stage, and so run on premises too. */
 export const BASIC_ROUTES = {
@@ -36,6 +38,7 @@ const SHARED_ROUTES: Routes<WorkerServices> = {
     [holds.name]: async () => (await import('../erasure/holds.js')).tendHold,
   },
   seal: {
+    [recounts.name]: async () => recountStep,
     [indexings.name]: async () => indexOlderTimelines,
     [sealings.name]: async () => (await import('../seals/seal-timelines.js')).sealTimelines,
   },

@@ -1,4 +1,5 @@
 // The items of an exchange that no partner's file starts.
+import { RECOUNT_UPKEEP } from '../balance/recount.js';
 import { ERASING_UPKEEP } from '../erasure/on-time.js';
 import { ConflictError } from '../errors.js';
 import type { Change, Item } from '../ledger/items.js';
@@ -7,13 +8,13 @@ import { INDEXING_ID, indexings } from '../timelines/indexing.js';
 import { isBeingRestored } from './pauses.js';
 import type { Services } from './services.js';
 
-/** An item that walks the timelines. `plan` makes or reschedules it, and returns undefined if all is as it should be. */
+/** An item that walks the ledger. `plan` makes or reschedules it, and returns undefined if all is as it should be. */
 export interface Upkeep {
   id: string;
   plan(services: Services, item: Item | undefined): Change | undefined;
 }
 
-const UPKEEP: Upkeep[] = [SEALING_UPKEEP, ERASING_UPKEEP];
+const UPKEEP: Upkeep[] = [SEALING_UPKEEP, ERASING_UPKEEP, RECOUNT_UPKEEP];
 
 /** Runs before each sweep, which then finds these items due. */
 export async function scheduleUpkeep(services: Services): Promise<void> {

@@ -4,6 +4,7 @@ import {
   EVENTS_PREFIX,
   itemKey,
   itemRow,
+  labelledWakeAt,
   lookUpPartition,
   readReceipt,
   SHARDS,
@@ -28,16 +29,25 @@ export class MemoryLedger {
     readonly table = new Map(),
     /** What stamps the timelines. A test that lets time pass sets its `now`. */
     readonly clock = { now: () => new Date() },
+    /** `onWrites` is told each row as it was and as it is now, for counting what a write costs. */
+    readonly watcher = { onWrites: (_writes, _isTransaction) => undefined },
   ) {}
 
   rows = (isWanted = (_row) => true) => [...this.table.values()].filter(isWanted);
 
   putRows(rows) {
-    for (const row of rows) this.table.set(nameOf(row), row);
+    this.write(rows.map((row) => [nameOf(row), row]));
+  }
+
+  write(rows, isTransaction = false) {
+    this.watcher.onWrites(rows.map(([name, row]) => [this.table.get(name), row]), isTransaction);
+    for (const [name, row] of rows)
+      if (row) this.table.set(name, row);
+      else this.table.delete(name);
   }
 
   as(actor) {
-    return new MemoryLedger(actor, this.table, this.clock);
+    return new MemoryLedger(actor, this.table, this.clock, this.watcher);
   }
 
   async get(id) {
@@ -58,9 +68,13 @@ export class MemoryLedger {
       !condition || CONDITIONS[condition](this.table.get(names[index]), values);
     if (!writes.every(holds))
       throw new ConflictError(`${changes.map(({ item }) => item.id).join(', ')}: changed meanwhile`);
-    for (const [index, { Item }] of writes.entries())
-      if (Item) this.table.set(names[index], JSON.parse(texts[index]));
-      else this.table.delete(names[index]);
+    // The balance finds a changed outcome by its timeline entry.
+    for (const { item, events } of changes) {
+      const before = this.table.get(nameOf(itemKey(item.id)));
+      if (before?.standing && before.standing !== item.outcome && events.length === 0)
+        throw new TypeError(`${item.id} has changed its outcome with no event`);
+    }
+    this.write(names.map((name, index) => [name, JSON.parse(texts[index])]), true);
   }
 
   async timeline(id) {
@@ -94,9 +108,27 @@ export class MemoryLedger {
 
   async *dueBy(time) {
     const latest = time.toISOString();
-    yield this.rows(({ wakeAt }) => wakeAt <= latest)
-      .map((row) => dueRow.parse(row))
-      .map(({ id, kind, due }) => ({ id, kind, dueAt: due.at }));
+    yield this.rows(({ wakeAt }) => wakeAt <= latest).map((row) => dueRow.parse(row).item);
+  }
+
+  async groupsDueBy(time, most) {
+    const latest = time.toISOString();
+    const groups = new Map();
+    for (const row of this.rows(({ wakeAt }) => wakeAt <= latest).sort((a, b) =>
+      a.wakeAt < b.wakeAt ? -1 : 1,
+    )) {
+      const label = row.wakeAt.startsWith('!') ? dueRow.parse(row).label : undefined;
+      groups.get(label)?.push(row) ?? groups.set(label, [row]);
+    }
+    return [...groups].map(([label, rows]) => {
+      const some = new Set([...rows.slice(0, most), ...(label ? [] : rows.slice(-most))]);
+      return { label, items: [...some].map((row) => dueRow.parse(row).item), isCut: rows.length >= most };
+    });
+  }
+
+  async label(item, label) {
+    const row = this.table.get(nameOf(itemKey(item.id)));
+    if (row?.version === item.version) this.putRows([{ ...row, wakeAt: labelledWakeAt(item, label) }]);
   }
 
   async latest({ from = '', before = '~' }, fromAShard = 250) {
@@ -107,7 +139,14 @@ export class MemoryLedger {
     return { rows: all.slice(0, size), next: all[size] && all[size - 1].receipt };
   }
 
-  async *entriesSince(time) {
+  async firstSince(time) {
+    const receipts = this.rows().map(({ pk, sk, receipt }) => (pk.startsWith('receipts#') ? sk : receipt));
+    const from = time.toISOString();
+    const [first] = receipts.filter((receipt) => receipt > from).sort();
+    return first && new Date(readReceipt(first).receivedAt);
+  }
+
+  async *entriesSince(time, before?) {
     const entries = new Map();
     for (const { sk, kind, partner } of this.rows(({ pk }) => pk.startsWith('receipts#')))
       entries.set(sk, { ...readReceipt(sk), kind, partner, hasReceipt: true });
@@ -119,6 +158,7 @@ export class MemoryLedger {
         ...entries.get(receipt),
         outcome: standing,
       });
-    yield [...entries.values()].filter(({ receivedAt }) => receivedAt >= time.toISOString());
+    const [from, to] = [time.toISOString(), before?.toISOString() ?? '~'];
+    yield [...entries.values()].filter(({ receivedAt }) => receivedAt >= from && receivedAt < to);
   }
 }

@@ -8,7 +8,11 @@ export class MemoryQueues {
     for (const { inbox, kind } of messages)
       if (!this.hasQueueFor(inbox ? 'inbox' : kind))
         throw new TypeError(`this function has no queue for "${kind ?? 'inbox'}"`);
-    this.waiting.push(...JSON.parse(JSON.stringify(messages)));
+    this.waiting.push(...JSON.parse(JSON.stringify(messages.map(({ partner, ...body }) => body))));
+  }
+
+  async hasBacklog() {
+    return this.waiting.length > 0;
   }
 
   hasQueueFor(kind) {

@@ -5,7 +5,7 @@ import { MemoryTimelines } from './timelines.js';
 
 // Any method that is not known to read counts as a write, so a new one is covered by itself.
 const READS =
-  /^(constructor|as|get|getMany|timeline|find|listed|holdersOf|dueBy|rowsOf|writtenBetween|list|history|read|has\w+|versions|current|need)$/;
+  /^(constructor|as|get|getMany|timeline|find|listed|holdersOf|dueBy|groupsDueBy|rowsOf|writtenBetween|list|history|read|has\w+|versions|current|need)$/;
 
 /** `target`, with each of its writes going `through`. */
 function watched(target, through) {
@@ -33,6 +33,7 @@ export async function inMemory(routes, through = (_name, _input, send) => send()
     privateBucket: watched(new MemoryBucket(), through),
     queues: watched(queues, through),
     timelines: watched(new MemoryTimelines(ledger), through),
+    dueIndex: watched(ledger, through),
     receipts: ledger,
     rows: async () => ledger.rows(),
     putRows: async (rows) => ledger.putRows(rows),

@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import type { Figures } from '../../balance/balance.js';
+import type { Figures } from '../../balance/figures.js';
 import type { Html } from '../../web/markup.js';
 import type { View } from '../context.js';
 

@@ -1,5 +1,6 @@
 import { html } from 'hono/html';
-import { type Balance, daysUpTo, type Figures, NO_FIGURES, totalsOf } from '../../balance/balance.js';
+import { type Balance, daysUpTo, totalsOf } from '../../balance/balance.js';
+import { type Figures, NO_FIGURES } from '../../balance/figures.js';
 import type { TimelineEntry } from '../../ledger/items.js';
 import type { ExchangeClient } from '../../operations/client.js';
 import { dayText } from '../../operations/explanation.js';

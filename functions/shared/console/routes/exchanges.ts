@@ -1,6 +1,5 @@
 import { Hono } from 'hono';
-import { latestBalance, takeBalance } from '../../balance/balance.js';
-import type { ExchangeClient } from '../../operations/client.js';
+import { takeBalance, updateBalance } from '../../balance/balance.js';
 import { pause, resume } from '../../operations/pausing.js';
 import { statusOf } from '../../operations/status.js';
 import { atField, type FieldErrors } from '../../web/forms/errors.js';
@@ -32,10 +31,8 @@ export const exchangeRoutes = new Hono<ConsoleEnv>()
     const { view } = context.var;
     const own = view.clients.filter((client) => view.hasRole('operator', client));
     if (own.length === 0) demandRole(view, 'operator', found(view.clients[0]));
-    // The hosted console has no time to count more than the last 30 days.
-    const count = async (client: ExchangeClient) =>
-      takeBalance(client, client.receipts, view.visitor && (await latestBalance(client)));
-    await Promise.all(own.map(count));
+    // The hosted console has no time to count more than what has changed.
+    await Promise.all(own.map((client) => (view.visitor ? updateBalance(client) : takeBalance(client))));
     return context.redirect('/', 303);
   })
   .get('/exchanges/:exchange', async (context) => {

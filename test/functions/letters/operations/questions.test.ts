@@ -47,7 +47,7 @@ await world.send(
   bfjPackage([{ ...served, PLZ: '50668' }, ...rows.slice(2), letter()], 'EHUG', { name: parcel.name }),
 );
 await beginPause(services, { partner: 'ORB', reason: 'Umzug', since: new Date().toISOString() });
-await takeBalance(client, client.receipts);
+await takeBalance(client);
 
 const app = consoleApp([client], await consoleExtensions(), { origin: '', auth: (_, next) => next() });
 const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0, overrideGlobalObjects: false });

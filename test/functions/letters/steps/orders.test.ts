@@ -267,7 +267,7 @@ test('a drop of which nothing could be used counts as failed, and one with a goo
   await way.drop('carrier/EHUG/s.zip', 'no archive');
   await way.send(bfjPackage([letter()]), Buffer.from('not encrypted'));
 
-  const { drop } = totalsOf(await takeBalance(way.services, way.storage.receipts));
+  const { drop } = totalsOf(await takeBalance(way.services));
   expect(drop).toEqual({ received: 5, finished: 2, failed: 3, open: 0 });
 });
 

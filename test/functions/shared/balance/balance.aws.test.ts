@@ -1,12 +1,17 @@
 import { DeleteItemCommand, DynamoDBClient, ScanCommand } from '@aws-sdk/client-dynamodb';
 import { expect, test } from 'vitest';
 import { letters } from '../../../../functions/letters/model.js';
+import { DynamoDueIndex } from '../../../../functions/shared/adapters/dynamo-due-index.js';
 import { DynamoLedger } from '../../../../functions/shared/adapters/dynamo-ledger.js';
 import { DynamoReceiptReader } from '../../../../functions/shared/adapters/dynamo-receipt-reader.js';
+import { DynamoTimelines } from '../../../../functions/shared/adapters/dynamo-timelines.js';
 import { audit } from '../../../../functions/shared/balance/audit.js';
 import { latestBalance, takeBalance, totalsOf } from '../../../../functions/shared/balance/balance.js';
+import { RECOUNT_UPKEEP } from '../../../../functions/shared/balance/recount.js';
 import { DAY } from '../../../../functions/shared/time.js';
+import { stepOfQueue } from '../../../../functions/shared/work/routes.js';
 import { sweep } from '../../../../functions/shared/work/sweep.js';
+import { work } from '../../../../functions/shared/work/worker.js';
 import { newTable } from '../../../support/emulator.js';
 import { letterItem } from '../../../support/letters.js';
 import { letter } from '../../../support/packages.js';
@@ -16,7 +21,14 @@ async function setUp() {
   const [base, table] = await Promise.all([newServices(), newTable()]);
   const warnings = [];
   const log = { ...base.log, warn: (message, facts) => warnings.push([message, facts]) };
-  const services = { ...base, log, ledger: new DynamoLedger(table, 'test') };
+  const services = {
+    ...base,
+    log,
+    ledger: new DynamoLedger(table, 'test'),
+    receipts: new DynamoReceiptReader(table),
+    timelines: new DynamoTimelines(table),
+    dueIndex: new DynamoDueIndex(table),
+  };
   const add = async (state, daysAgo = 0, more = {}) => {
     const { id, data } = letterItem(letter());
     const receivedAt = new Date(services.now() - daysAgo * DAY);
@@ -32,11 +44,11 @@ async function setUp() {
     });
     return new DynamoReceiptReader(table, client);
   };
-  return { services, table, add, warnings, receipts: new DynamoReceiptReader(table), receiptsWith };
+  return { services, table, add, warnings, receiptsWith };
 }
 
 test('each letter is counted once, by its day and its outcome, also in short pages and with an index that lags', async () => {
-  const { services, add, receipts, receiptsWith } = await setUp();
+  const { services, add, receiptsWith } = await setUp();
   for (let round = 0; round < 10; round++)
     await Promise.all([add('ready'), add('confirmed', 3), add('lost', 40)]);
   const short = receiptsWith((input, send) =>
@@ -45,8 +57,8 @@ test('each letter is counted once, by its day and its outcome, also in short pag
   const lagging = receiptsWith(async (input, send) =>
     input.IndexName ? { output: { Items: [] }, response: {} } : send(),
   );
-  for (const each of [receipts, short, lagging]) {
-    const balance = await takeBalance(services, each);
+  for (const each of [services.receipts, short, lagging]) {
+    const balance = await takeBalance({ ...services, receipts: each });
     expect([totalsOf(balance), balance.amiss]).toEqual([
       { letter: { received: 30, finished: 10, failed: 10, open: 10 } },
       [],
@@ -56,28 +68,31 @@ test('each letter is counted once, by its day and its outcome, also in short pag
 });
 
 test('a lost receipt shows too, and an old one at the latest on the next day', async () => {
-  const { services, table: TableName, add, receipts } = await setUp();
+  const { services, table: TableName, add } = await setUp();
   const id = await add('ready', 40);
-  await audit(services, receipts);
+  await audit(services);
   const client = new DynamoDBClient();
   const { pk, sk } = (await client.send(new ScanCommand({ TableName }))).Items.find((row) =>
     row.pk.S.startsWith('receipts'),
   );
   await client.send(new DeleteItemCommand({ TableName, Key: { pk, sk } }));
-  await audit(services, receipts);
+  await audit(services);
   expect(totalsOf(await latestBalance(services)).letter.received).toBe(1);
+  await services.ledger.commit(RECOUNT_UPKEEP.plan(services, undefined));
   services.moveClock(DAY + 3_600_000);
-  await audit(services, receipts);
+  await sweep(services, [], {});
+  await work(services, services.messages[0], DAY, stepOfQueue(services.declaration, 'seal'));
+  await audit(services);
   expect((await latestBalance(services)).amiss).toEqual([{ id, day: 'earlier', lacks: 'receipt' }]);
 });
 
 test('a partner who has sent nothing for its days is reported, and one who never has is not', async () => {
-  const { services, add, receipts, warnings } = await setUp();
+  const { services, add, warnings } = await setUp();
   await add('ready', 13);
-  await audit(services, receipts);
+  await audit(services);
   expect(warnings).toEqual([]);
   services.moveClock(2 * DAY);
-  await audit(services, receipts);
+  await audit(services);
   expect(warnings).toEqual([['a partner has gone silent', { partner: 'EHUG' }]]);
 });
 

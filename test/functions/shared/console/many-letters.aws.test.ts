@@ -60,7 +60,7 @@ test(`with ${COUNT} letters, overview, search and lists are paged, and make few 
     ...clientOf(await openClients(config), 'letters'),
     ledger: new DynamoLedger(table, 'test', dynamo),
   };
-  await takeBalance(client, new DynamoReceiptReader(table, dynamo));
+  await takeBalance({ ...client, receipts: new DynamoReceiptReader(table, dynamo) });
   expect(calls.map(({ commandName }) => commandName)).not.toContain('ScanCommand');
   const app = consoleApp([client], await consoleExtensions(), { origin: ORIGIN, auth: (_, next) => next() });
   async function get(path, requests, rows) {

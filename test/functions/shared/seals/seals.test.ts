@@ -98,7 +98,7 @@ describe('the balance', () => {
     await services.note('b', 'taken');
     await services.nextDay();
     const amiss = async () => {
-      await audit(services, services.receipts);
+      await audit(services);
       return (await latestBalance(services)).amiss.map(({ id, lacks }) => `${id} ${lacks}`);
     };
     return { services, amiss };

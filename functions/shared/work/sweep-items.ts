@@ -1,0 +1,133 @@
+// The sweep's messages for due items. An item that waits in a queue or is paused gets a label, and then no more messages.
+import pMap from 'p-map';
+import { sha256 } from '../digest.js';
+import { isFailing } from '../ledger/index-attributes.js';
+import { type Item, revise, wakeTimeOf } from '../ledger/items.js';
+import { type DueItem, retryOnConflict } from '../ledger/ledger.js';
+import { EVENTS } from '../phrases/events.js';
+import { after, HOUR } from '../time.js';
+import type { DueGroup, DueIndex } from './due-index.js';
+import { messageFor } from './messages.js';
+import { type Pause, pauseAmong, pausesOf } from './pauses.js';
+import { AT_ONCE, type Services } from './services.js';
+
+export interface SweepServices extends Services {
+  dueIndex: DueIndex;
+}
+
+export interface SweptItems {
+  sent: number;
+  /** The due items that were read, whether or not they got a message. */
+  seen: DueItem[];
+  /** Whether a later sweep may have to send more for what is due already. */
+  hasMore: boolean;
+}
+
+/** The most items that one sweep reads whole, and sends or labels. */
+export const ITEMS_PER_SWEEP = 4000;
+
+const QUEUED = 'queued/';
+const PAUSED = 'paused/';
+
+/** Items with the same partners are stopped by the same pauses, so one of them speaks for all. */
+const pausedLabel = ({ partners }: Item): string => PAUSED + sha256(String(partners)).slice(0, 16);
+
+/**
+ * Sends one message for each item that has come due, or whose pause has ended. Once its queue is empty, the message of
+ * an item that is still due must have been lost, and only then does it get another.
+ */
+export async function sweepItems(services: SweepServices): Promise<SweptItems> {
+  const { dueIndex, ledger, queues } = services;
+  const time = services.now();
+  const groups = await dueIndex.groupsDueBy(time, ITEMS_PER_SWEEP);
+  const seen = groups.flatMap(({ items }) => items);
+  const pauses = seen.length > 0 ? await pausesOf(services) : [];
+  // Nothing may be written while a restore copies the table.
+  if (seen.length === 0 || pauses.some(({ isRestore }) => isRestore))
+    return { sent: 0, seen, hasMore: false };
+
+  const busyKinds = await kindsWithBacklog(services, seen);
+  const unpaused = await withoutPaused(services, groups, pauses);
+  const ready = unpaused.filter(
+    ({ label, items }) => !(label?.startsWith(QUEUED) && busyKinds.has(items[0]?.kind)),
+  );
+  const turns = inTurns(ready);
+  const labels = new Map(turns.slice(0, ITEMS_PER_SWEEP));
+  const due = await routed(services, await ledger.getMany([...labels.keys()]), time);
+  const free = due.filter((item) => !pauseAmong(pauses, item));
+  await queues.send(free.map(messageFor));
+
+  // An empty queue takes its messages at once, so the usual item needs no label and costs no write.
+  const labelOf = (item: Item): string | undefined => {
+    if (pauseAmong(pauses, item)) return pausedLabel(item);
+    return busyKinds.has(item.kind) || labels.get(item.id) ? QUEUED + item.kind : undefined;
+  };
+  const relabel = async (item: Item): Promise<void> => {
+    const label = labelOf(item);
+    if (label && label !== labels.get(item.id)) await dueIndex.label(item, label);
+  };
+  await pMap(due, relabel, AT_ONCE);
+  const hasMore =
+    ready.length < unpaused.length || turns.length > labels.size || ready.some(({ isCut }) => isCut);
+  return { sent: free.length, seen, hasMore };
+}
+
+/** Sends a message for all that is due by `asOf` and is not paused. It has no bound, since production refuses it. */
+export async function sweepItemsAhead(services: Services, asOf: Date): Promise<SweptItems> {
+  const { ledger, queues } = services;
+  const pauses = await pausesOf(services);
+  const swept: SweptItems = { sent: 0, seen: [], hasMore: false };
+  // All is read first: a worker that has its message sets the next deadline, which must not come too.
+  for await (const page of ledger.dueBy(asOf)) for (const one of page) swept.seen.push(one);
+  const due = await routed(services, await ledger.getMany(swept.seen.map(({ id }) => id)), asOf);
+  const free = due.filter((item) => !pauseAmong(pauses, item));
+  await queues.send(free.map((item) => ({ ...messageFor(item), deadline: item.due?.at })));
+  return { ...swept, sent: free.length };
+}
+
+async function kindsWithBacklog({ queues }: Services, items: DueItem[]): Promise<Set<string | undefined>> {
+  const kinds = [...new Set(items.map(({ kind }) => kind))].filter((kind) => queues.hasQueueFor(kind));
+  const areBusy = await Promise.all(kinds.map((kind) => queues.hasBacklog(kind)));
+  return new Set(kinds.filter((_, index) => areBusy[index]));
+}
+
+async function withoutPaused({ ledger }: Services, groups: DueGroup[], pauses: Pause[]): Promise<DueGroup[]> {
+  const firstIds = groups.flatMap(({ label, items }) => (label?.startsWith(PAUSED) && items[0]?.id) || []);
+  const stillPaused = (await ledger.getMany(firstIds))
+    .filter((item) => pauseAmong(pauses, item))
+    .map(pausedLabel);
+  return groups.filter(({ label = '' }) => !stillPaused.includes(label));
+}
+
+/** Each item's ID and label. The groups take turns, and each gives from both its ends, so that all get their share of a sweep. */
+function inTurns(groups: DueGroup[]): [id: string, label: string | undefined][] {
+  return groups
+    .flatMap(({ label, items }) =>
+      items
+        .toSorted((a, b) => a.dueAt.localeCompare(b.dueAt))
+        .map(({ id }, index) => ({ id, label, turn: Math.min(index, items.length - index) })),
+    )
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ id, label }) => [id, label]);
+}
+
+/** Those of the items that are really due, whatever the index says, and that have a queue. */
+async function routed(services: Services, items: Item[], time: Date): Promise<Item[]> {
+  const due = items.filter((item) => (wakeTimeOf(item) ?? '~') <= time.toISOString());
+  const hasQueue = ({ kind }: Item): boolean => services.queues.hasQueueFor(kind);
+  for (const { id } of due.filter((item) => !hasQueue(item)))
+    await retryOnConflict(() => setAside(services, id));
+  return due.filter(hasQueue);
+}
+
+/** An item of a kind that has no worker goes on the list of failing work, and is looked at again each hour. */
+async function setAside({ ledger, log, now }: Services, id: string): Promise<void> {
+  const item = await ledger.get(id);
+  if (!item?.due || new Date(item.due.at) > now()) return;
+  log.error('no queue for a due item', { id, kind: item.kind });
+  const due = { at: after(now(), HOUR).toISOString(), attempts: item.due.attempts + 1 };
+  const events = isFailing(item)
+    ? []
+    : [{ event: 'set aside', detail: EVENTS.noWorker({ kind: item.kind }) }];
+  await ledger.commit(revise({ ...item, due }, { events }));
+}
