@@ -250,8 +250,7 @@ export class ExchangeStack extends StageStack implements ExchangeContext {
       impact: 'Documents and personal data are kept for longer than the retention allows.',
     });
     const own = `${this.exchange}/`;
-    purge.allowLedger('find', 'withdraw');
-    purge.allow(['dynamodb:BatchWriteItem'], [this.ledger.tableArn]);
+    purge.allowLedger('find', 'withdraw', 'rekey');
     purge.allow(['dynamodb:Query'], [this.ledger.indexArn('written')]);
     purge.allowPrivate('erase', '');
     purge.allowExchange('erase', own);

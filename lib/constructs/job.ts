@@ -32,7 +32,11 @@ const S3_ACTIONS = {
   erase: ['s3:DeleteObjectVersion'],
   take: ['s3:GetObject', 's3:DeleteObject'],
 };
-const LEDGER_ACTIONS = { find: 'dynamodb:Query', withdraw: 'dynamodb:DeleteItem' };
+const LEDGER_ACTIONS = {
+  find: 'dynamodb:Query',
+  withdraw: 'dynamodb:DeleteItem',
+  rekey: 'dynamodb:BatchWriteItem',
+};
 
 type Access = keyof typeof S3_ACTIONS;
 
@@ -63,7 +67,7 @@ export class Job extends StageFunction {
     stack.countConcurrency(props.concurrency ?? 1);
   }
 
-  /** Lets the function read and commit items. `find` adds look-ups, and `withdraw` the removal of look-up keys. */
+  /** Lets the function read and commit items. `find` adds look-ups, `withdraw` the removal of look-up keys, and `rekey` writes outside of commits. */
   allowLedger(...also: (keyof typeof LEDGER_ACTIONS)[]): void {
     const always = ['dynamodb:GetItem', 'dynamodb:BatchGetItem', 'dynamodb:PutItem'];
     this.allow([...always, ...also.map((one) => LEDGER_ACTIONS[one])], [this.stack.ledger.tableArn]);

@@ -221,6 +221,14 @@ describe.each(Object.entries({ onEmulator, inMemory, onPremises }))('%s', async 
       expect([await ledger.find('pool', 9), await ledger.find('name', 9)]).toEqual([[], ['pooled']]);
     });
 
+    test('look-up keys can be added and withdrawn outside of a commit, more than one request takes', async () => {
+      const keys = times(60, (index) => `loose ${index}`);
+      await ledger.commit(create('loose', { keys: ['old'] }));
+      await ledger.rekey({ id: 'loose', keys: [...keys, 'LOOSE 0', ' '], withdrawnKeys: ['Old', ''] });
+      const found = await Promise.all(['old', ...keys].map((key) => ledger.find(key, 9)));
+      expect([found, (await ledger.get('loose')).version]).toEqual([[[], ...keys.map(() => ['loose'])], 1]);
+    });
+
     test('a work list gives the lowest IDs first, in pages, and a failing item is on "failing" instead', async () => {
       for (const id of ['l3', 'l1', 'l2', 'l4']) await ledger.commit(create(id, { state: 'shut' }));
       await ledger.commit(

@@ -11,7 +11,7 @@ import { DAY, HOUR } from '../../functions/shared/time.js';
 import { endPause, noteOnExchange } from '../../functions/shared/work/pauses.js';
 import { scheduleUpkeep } from '../../functions/shared/work/upkeep.js';
 import { MemoryTable } from '../support/memory/table.js';
-import { note, sealsOf } from '../support/sealing.js';
+import { allSeals, note, sealsOf } from '../support/sealing.js';
 import { TEST_CONFIG } from '../support/services.js';
 import { holdsUpInMemory } from './suite.js';
 import { newWorld } from './world.js';
@@ -116,5 +116,5 @@ test('a restore supersedes only the seals whose entries it takes back, and what 
   await note(services, 'a', 'later');
   await world.pass(DAY);
   expect([await sealsOver(services, 'a'), await findingsIn(services)]).toEqual([[1, 2, 5, 5], []]);
-  expect((await new SealStore(services).list()).all).toHaveLength(5);
+  expect(await allSeals(services)).toHaveLength(5);
 });

@@ -8,8 +8,13 @@ import { newWorld } from '../faults/world.js';
 
 const BUCKETS = ['exchangeBucket', 'privateBucket'];
 
+/** An expiry of many items' folders stands for one expiry of each, as format 1 had them. */
 export const statesIn = async (storage) =>
-  (await itemsIn(storage)).map(({ id, state }) => `${masked(id)} is ${state}`).sort();
+  (await itemsIn(storage))
+    .flatMap(({ id, state, data }) =>
+      (data.folders?.ids.map((one) => `expiry-${one}`) ?? [id]).map((one) => `${masked(one)} is ${state}`),
+    )
+    .sort();
 
 const sortOf = ({ kind, state, data }) => [kind, data.type, state].filter(Boolean).join(' ');
 

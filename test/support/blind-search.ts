@@ -11,8 +11,9 @@ export const MARKER = 'Qzwxv';
 export async function rememberingKeys(routes, through) {
   const keys = new Set();
   const storage = await inMemory(routes, (name, input, send) => {
-    if (name === 'commit')
-      for (const key of input.flatMap((change) => [...change.keys, ...change.uniqueKeys])) keys.add(key);
+    if (name === 'commit' || name === 'rekey')
+      for (const key of input.flatMap(({ keys = [], uniqueKeys = [] }) => [...keys, ...uniqueKeys]))
+        keys.add(key);
     return through(name, input, send);
   });
   return { ...storage, keys };

@@ -18,7 +18,9 @@ export async function note({ ledger }, id, event, detail?) {
 
 export async function sealsOf(services) {
   const store = new SealStore(services);
-  const seals = await Promise.all((await store.list()).inForce.map((name) => store.read(name)));
+  const seals = await Promise.all(
+    (await store.names().inForceFrom(0, Infinity)).map((name) => store.read(name)),
+  );
   return Promise.all(seals.map(async (seal) => ({ ...seal, leaves: await store.leavesOf(seal) })));
 }
 
@@ -50,4 +52,11 @@ export async function sealingServices(more = {}) {
       return () => own.map((entry) => table.set(...entry));
     },
   });
+}
+
+/** All seals, also those that are superseded. */
+export async function allSeals(services) {
+  const all = [];
+  for await (const name of new SealStore(services).names().newestFirst()) all.push(name);
+  return all;
 }

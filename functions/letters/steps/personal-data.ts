@@ -55,6 +55,16 @@ export const lettersPersonalData: ErasureRules = {
         hold: undefined,
         cancelled: letter.data.cancelled && ERASED,
       }),
+      impersonalEvents: [
+        'registered',
+        'ready',
+        'assigned',
+        'converted',
+        'exported',
+        'reported',
+        'provided',
+        'confirmed',
+      ],
       keys(letter) {
         const keysOf = (fields: Fields): string[] => [
           ...[fields.docIdBfj, fields.docAz, fields.pzuBc, fields.docNameBfj].map(comparable),
@@ -82,6 +92,7 @@ export const lettersPersonalData: ErasureRules = {
         scan: Object.fromEntries(Object.entries(data.scan).filter(([field]) => KEPT_OF_SCAN.includes(field))),
       }),
       keys: ({ data: { scan } }) => [scan.GeschaeftsNr ?? ''].filter((key) => key !== scan.Kennz),
+      impersonalEvents: ['provided', 'confirmed'],
       eraseFiles: ({ id }, { privateBucket }) => privateBucket.erase(scanFolder(id)),
       person({ data: { scan } }) {
         const { GeschaeftsNr, Name1, Name2, StrasseHNrAdres, PLZAdres, OrtAdres, DatumZustRS } = scan;

@@ -2,7 +2,7 @@ import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { ConflictError } from '../errors.js';
 import type { WorkList } from '../ledger/index-attributes.js';
 import type { Change, Item, TimelineEntry } from '../ledger/items.js';
-import type { DueItem, Ledger } from '../ledger/ledger.js';
+import type { DueItem, KeyChange, Ledger } from '../ledger/ledger.js';
 import { REFUSALS } from '../phrases/refusals.js';
 import { DynamoTable } from './dynamo-table.js';
 import { checkedRows } from './ledger-limits.js';
@@ -13,6 +13,7 @@ import {
   itemKey,
   itemRow,
   lookUpPartition,
+  lookUpRows,
   pointerRow,
   SHARDS,
   uniqueKeyRow,
@@ -61,6 +62,15 @@ export class DynamoLedger implements Ledger {
       throw new ConflictError(
         REFUSALS.changedMeanwhile({ ids: changes.map(({ item }) => item.id).join(', ') }),
       );
+  }
+
+  rekey(...changes: KeyChange[]): Promise<void> {
+    return this.table.writeAll(
+      changes.flatMap(({ id, keys }) => lookUpRows(id, keys)),
+      changes
+        .flatMap(({ id, withdrawnKeys }) => lookUpRows(id, withdrawnKeys))
+        .map(({ pk, sk }) => ({ pk, sk })),
+    );
   }
 
   async timeline(id: string): Promise<TimelineEntry[]> {

@@ -111,6 +111,10 @@ export function lookUpPartition(key: string): string {
   return `key#${sha256(comparable(key))}`;
 }
 
+export function lookUpRows(id: string, keys: string[] = []): (RowKey & { id: string })[] {
+  return [...new Set(keys.filter(comparable).map(lookUpPartition))].map((pk) => ({ pk, sk: id, id }));
+}
+
 export function uniqueKeyRow(uniqueKey: string): RowKey {
   return { pk: `guard#${sha256(comparable(uniqueKey))}`, sk: 'guard' };
 }
@@ -145,16 +149,15 @@ export function rowsOf(
     ConditionExpression: 'attribute_not_exists(pk) OR id = :id',
     ExpressionAttributeValues: { ':id': id },
   };
-  const partitions = new Set(keys.filter(comparable).map(lookUpPartition));
   const indexKeys = indexKeysOf(item);
   const receipt = version === 1 && indexKeys.receipt && receiptKey(shardOf(id), indexKeys.receipt);
   return [
     { Item: { ...itemKey(id), ...storedItem(item), ...indexKeys }, ...unchanged },
     ...(receipt ? [{ Item: { ...receipt, kind: item.kind, partner: item.partners?.[0] } }] : []),
     ...(events.length > 0 ? [{ Item: storedTimelineRow(id, { version, ...stamp, events }) }] : []),
-    ...[...partitions].map((pk) => ({ Item: { pk, sk: id, id } })),
+    ...lookUpRows(id, keys).map((Item) => ({ Item })),
     ...uniqueKeys.map((uniqueKey) => ({ Item: { ...uniqueKeyRow(uniqueKey), id }, ...freeOrOurs })),
-    ...[...new Set(withdrawnKeys.map(lookUpPartition))].map((pk) => ({ Key: { pk, sk: id } })),
+    ...lookUpRows(id, withdrawnKeys).map(({ pk, sk }) => ({ Key: { pk, sk } })),
     ...releasedUniqueKeys.map((uniqueKey) => ({ Key: uniqueKeyRow(uniqueKey), ...freeOrOurs })),
   ];
 }

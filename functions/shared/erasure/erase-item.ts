@@ -9,6 +9,12 @@ import { type ErasureRules, ruleFor } from './rules.js';
 
 export type ErasureServices = ExchangeServices & TimelineServices;
 
+/** Those rows of an item's timeline whose details may name a person. */
+export function personalRows(rules: ErasureRules, item: Item, rows: TimelineRow[]): TimelineRow[] {
+  const impersonal = ruleFor(rules, item)?.impersonalEvents ?? [];
+  return rows.filter((row) => hasDetails(row) && row.events.some(({ event }) => !impersonal.includes(event)));
+}
+
 export async function eraseDetails(
   { timelines }: TimelineServices,
   id: string,
@@ -38,9 +44,11 @@ export async function eraseItem(
   item: Item,
   rows: TimelineRow[],
 ): Promise<void> {
-  await eraseDetails(services, item.id, rows);
+  await eraseDetails(services, item.id, personalRows(rules, item, rows));
   const change = erasureOf(rules, item);
   if (!change) return;
   await ruleFor(rules, item)?.eraseFiles?.(item, services);
-  await services.ledger.commit(change);
+  if (change.withdrawnKeys.length > 0)
+    await services.ledger.rekey({ id: item.id, withdrawnKeys: change.withdrawnKeys });
+  await services.ledger.commit({ ...change, withdrawnKeys: [] });
 }

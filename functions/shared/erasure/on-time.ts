@@ -5,11 +5,10 @@ import { sectionOf } from '../exchange.js';
 import type { Item } from '../ledger/items.js';
 import { retryOnConflict } from '../ledger/ledger.js';
 import { after, DAY, MINUTE } from '../time.js';
-import { hasDetails } from '../timelines/details.js';
 import { BEGINNING } from '../timelines/timelines.js';
 import { AT_ONCE, type Services } from '../work/services.js';
 import type { Upkeep } from '../work/upkeep.js';
-import { type ErasureServices, eraseDetails, eraseItem, erasureOf } from './erase-item.js';
+import { type ErasureServices, eraseDetails, eraseItem, erasureOf, personalRows } from './erase-item.js';
 import { ERASING_ID, erasings, erasures, holdOn } from './model.js';
 import { type ErasureRules, hasEnded, ruleFor } from './rules.js';
 import { rulesOf } from './shared-rules.js';
@@ -66,7 +65,7 @@ async function eraseIfOver(
   const { ledger, timelines, now } = services;
   const item = await ledger.get(id);
   const rows = await timelines.rowsOf(id);
-  if (!item || !(rows.some(hasDetails) || erasureOf(rules, item))) return;
+  if (!item || !(personalRows(rules, item, rows).length > 0 || erasureOf(rules, item))) return;
   const old = rows.filter(({ at }) => at < before);
   // Such an item may never end, as a schedule does not, and so each of its entries has a time of its own.
   const isLasting = !item.outcome && !item.list && !ruleFor(rules, item);

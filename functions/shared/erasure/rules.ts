@@ -10,6 +10,8 @@ interface Definition<Own extends Item> {
   erased(item: Own): Partial<Own['data']>;
   /** The look-up keys that are made of such data. Those of its `searchTexts` go by themselves. */
   keys?(item: Own): string[];
+  /** The events whose details are only IDs and names of our own files. They stay, and cost no write. */
+  impersonalEvents?: string[];
   /** Deletes the files that no expiry covers. */
   eraseFiles?(item: Own, services: Services): Promise<void>;
   /** Whom the item is about, and all that it holds on them and on nobody else. */
@@ -34,10 +36,11 @@ export const ERASED = '–';
 
 export function personalData<State extends string, Data>(
   kind: Kind<State, Data>,
-  { hasEnded, erased, keys, eraseFiles, person, owns }: Definition<Item<State, Data>>,
+  { hasEnded, erased, keys, impersonalEvents, eraseFiles, person, owns }: Definition<Item<State, Data>>,
 ): PersonalData {
   return {
     kind: kind.name,
+    impersonalEvents: impersonalEvents ?? [],
     erase: (item, extras) => kind.advance(kind.parse(item), { ...extras, data: erased(kind.parse(item)) }),
     ...(hasEnded && { hasEnded: (item, services) => hasEnded(kind.parse(item), services) }),
     ...(keys && { keys: (item) => keys(kind.parse(item)) }),

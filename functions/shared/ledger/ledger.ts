@@ -8,6 +8,10 @@ export interface DueItem {
   dueAt: string;
 }
 
+export interface KeyChange extends Partial<Pick<Change, 'keys' | 'withdrawnKeys'>> {
+  id: string;
+}
+
 /** An exchange's record of everything that it was given, and of what became of it. */
 export interface Ledger {
   /** The same ledger, whose timelines name `actor` for what is committed through it. */
@@ -20,6 +24,11 @@ export interface Ledger {
    * taken, and a `CommitLimitError` if the changes are too many or too big for one transaction.
    */
   commit(...changes: Change[]): Promise<void>;
+  /**
+   * Adds and withdraws look-up keys of items that exist, for half of what that costs in a commit. A crash may leave it
+   * half done, so it is only for a step that then does it again.
+   */
+  rekey(...changes: KeyChange[]): Promise<void>;
   timeline(id: string): Promise<TimelineEntry[]>;
   /** The IDs of the items with this look-up key, the highest first. Case and blanks do not count. */
   find(key: string, limit: number, before?: string): Promise<string[]>;

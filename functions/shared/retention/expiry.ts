@@ -1,13 +1,16 @@
 import { randomUUID } from 'node:crypto';
+import pMap from 'p-map';
 import { z } from 'zod';
 import { holdOn } from '../erasure/model.js';
 import { ConfigError } from '../errors.js';
 import { sectionOf } from '../exchange.js';
 import { type Change, type Item, Kind } from '../ledger/items.js';
+import { retryOnConflict } from '../ledger/ledger.js';
+import { inPartsOf } from '../lists.js';
 import { EVENTS } from '../phrases/events.js';
 import type { Text } from '../phrases/phrase.js';
 import { after, DAY } from '../time.js';
-import type { Services } from '../work/services.js';
+import { AT_ONCE, type Services } from '../work/services.js';
 
 const prefixes = z.array(z.string().min(1)).default([]);
 
@@ -23,6 +26,8 @@ export const expiries = new Kind({
     repeats: z.array(z.string()).optional(),
     /** Files that were written before the commit of the item `about`. See `expireUnlessCommitted`. */
     provisional: z.object({ attempt: z.string(), prefix: z.string().min(1) }).optional(),
+    /** Items that each have a private folder of their ID within `parent`. See `expireFolders`. */
+    folders: z.object({ parent: z.string().min(1), ids: z.array(z.string().min(1)) }).optional(),
   }),
   summary: ({ about }) => ({ about }),
 });
@@ -43,6 +48,29 @@ export function expiryOf(
   const data = { about, private: [], exchange: [], ...files };
   const dueAt = after(services.now(), days * DAY);
   return expiries.create(`expiry-${about}`, { state: 'waiting', data, dueAt });
+}
+
+const FOLDERS_PER_EXPIRY = 500;
+
+/** Starts the retention of many items' folders, with one expiry for hundreds. Called again for the same `about`, it adds nothing. */
+export async function expireFolders(
+  services: Services,
+  about: string,
+  parent: string,
+  all: string[],
+): Promise<void> {
+  const { ledger, now } = services;
+  const dueAt = after(now(), retentionDays(services) * DAY);
+  for (const [index, ids] of inPartsOf(FOLDERS_PER_EXPIRY, all).entries()) {
+    const [id, data] = [
+      `expiry-${about}-folders${index}`,
+      { about, private: [], exchange: [], folders: { parent, ids } },
+    ];
+    await retryOnConflict(async () => {
+      if (!(await ledger.get(id)))
+        await ledger.commit(expiries.create(id, { state: 'waiting', data, dueAt }));
+    });
+  }
 }
 
 // An item with several expiries tells them apart by one of these endings, or by its version.
@@ -121,14 +149,14 @@ async function isInUse({ ledger }: Services, owner: string, attempt: string): Pr
 export async function deleteExpired(services: Services, item: Item): Promise<void> {
   const { ledger, privateBucket, exchangeBucket, now } = services;
   const expiry = expiries.parse(item);
-  const { about, provisional, repeats } = expiry.data;
+  const { about, provisional, repeats, folders } = expiry.data;
   const dueAt = new Date(expiry.due?.at ?? '');
   const end = (detail: Text): Promise<void> =>
     ledger.commit(
       // A partner may have named a file after a person.
       expiries.advance(expiry, {
         state: 'deleted',
-        data: { exchange: [] },
+        data: { exchange: [], folders: undefined },
         events: [{ event: 'deleted', detail }],
         dueAt: null,
       }),
@@ -143,6 +171,18 @@ export async function deleteExpired(services: Services, item: Item): Promise<voi
     if (dueAt > now()) return ledger.commit(expiries.advance(expiry, { dueAt }));
     await privateBucket.erase(provisional.prefix);
     return end(EVENTS.deletedUnused({ about }));
+  }
+  if (folders) {
+    const eraseUnlessKept = async (id: string): Promise<string[]> => {
+      if (await holdOn(ledger, id)) return [id];
+      await privateBucket.erase(`${folders.parent}${id}/`);
+      return [];
+    };
+    const ids = (await pMap(folders.ids, eraseUnlessKept, AT_ONCE)).flat();
+    if (ids.length === 0) return end(EVENTS.deletedAll({ about }));
+    return ledger.commit(
+      expiries.advance(expiry, { data: { folders: { ...folders, ids } }, dueAt: after(now(), DAY) }),
+    );
   }
   if (await holdOn(ledger, about, about.replace(PART_OF_ITEM, '')))
     return ledger.commit(expiries.advance(expiry, { dueAt: after(now(), DAY) }));

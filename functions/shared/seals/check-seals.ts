@@ -6,7 +6,8 @@ import { after, localDay, MINUTE } from '../time.js';
 import type { TimelineServices } from '../timelines/indexing.js';
 import type { Services } from '../work/services.js';
 import { changedTimelines } from './changed-timelines.js';
-import { type Leaf, type SealName, SealStore } from './store.js';
+import type { SealName, SealNames } from './names.js';
+import { type Leaf, SealStore } from './store.js';
 import { rootOf } from './tree.js';
 
 /** A place among all leaves, which are walked from the newest seal to the oldest. */
@@ -41,22 +42,21 @@ export async function sealFindings({ ledger }: Services): Promise<SealFinding[]>
 /** Checks what was found before, the newest `count` timelines, and as many from where the last run has stopped. */
 export async function checkSeals(services: TimelineServices, count: number): Promise<void> {
   const { config, ledger, now } = services;
-  const { all, inForce } = await new SealStore(services).list();
+  const names = new SealStore(services).names();
   const known = (await load(ledger, sealChecks, CHECK_ID))?.data;
-  if (all.length === 0 && !known) return;
+  if (!known && (await names.inForceFrom(0, 1)).length === 0) return;
 
-  const check = new Check(services, inForce);
-  for (const name of inForce) {
-    const ids = known?.findings.flatMap(({ id, seal }) => (seal === name.number ? id : [])) ?? [];
-    if (ids.length > 0) await check.seal(name, (leaves) => leaves.filter(({ id }) => ids.includes(id)));
+  const check = new Check(services, names);
+  for (const number of new Set(known?.findings.map(({ seal }) => seal))) {
+    const ids = known?.findings.flatMap(({ id, seal }) => (seal === number ? id : [])) ?? [];
+    const name = await names.inForce(number);
+    if (name) await check.seal(name, (leaves) => leaves.filter(({ id }) => ids.includes(id)));
   }
   const afterNewest = await check.walk({ seal: Infinity, leaf: 0 }, count);
   const next = afterNewest && (await check.walk(known?.next ?? afterNewest, count));
 
   const today = localDay(now(), config.timeZone);
-  const gone = all.flatMap(({ number }, index) =>
-    number - 1 > (all[index - 1]?.number ?? 0) ? sealFinding(number - 1, today) : [],
-  );
+  const gone = names.gaps().map((number) => sealFinding(number, today));
   const data = { next, findings: [...check.findings.values(), ...gone].slice(0, MOST_FINDINGS) };
   await retryOnConflict(async () => {
     const stored = await load(ledger, sealChecks, CHECK_ID);
@@ -77,7 +77,7 @@ class Check {
 
   constructor(
     private readonly services: TimelineServices,
-    private readonly seals: SealName[],
+    private readonly names: SealNames,
   ) {
     this.store = new SealStore(services);
   }
@@ -85,7 +85,8 @@ class Check {
   /** Checks about `count` leaves from `start` on. Returns where to go on, or undefined after the oldest seal. */
   async walk(start: Place, count: number): Promise<Place | undefined> {
     let left = count;
-    for (const name of this.seals.filter(({ number }) => number <= start.seal).reverse()) {
+    for await (const name of this.names.newestFirst(start.seal)) {
+      if (!name.isInForce) continue;
       const first = name.number === start.seal ? start.leaf : 0;
       if (left <= 0) return { seal: name.number, leaf: first };
       const end = first + left;

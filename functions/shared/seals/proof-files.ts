@@ -2,8 +2,8 @@
 import { detailsText, hasDetails } from '../timelines/details.js';
 import type { TimelineRow } from '../timelines/timelines.js';
 import { chainLine } from './chain.js';
+import { paddedNumber } from './names.js';
 import type { Cover } from './protection.js';
-import { paddedNumber } from './store.js';
 
 export const PROOF_FILES = {
   record: 'record.json',

@@ -4,6 +4,7 @@ import type { TimelineServices } from '../timelines/indexing.js';
 import type { TimelineRow } from '../timelines/timelines.js';
 import { headAt } from './chain.js';
 import { sealFindings } from './check-seals.js';
+import type { SealName } from './names.js';
 import { type Seal, SealStore } from './store.js';
 import { type PathStep, pathToRoot } from './tree.js';
 
@@ -27,15 +28,16 @@ export async function coversOf(
   rows: TimelineRow[],
 ): Promise<Cover[]> {
   const store = new SealStore(services);
-  const { inForce } = await store.list();
-  const wanted = new Set(rows.map(({ at }) => inForce.findLast(({ from }) => from <= at)));
+  const names = store.names();
+  const wanted: (SealName | undefined)[] = [];
+  for (const { at } of rows) wanted.push(await names.covering(at));
   // Rows that were removed from the end lead to no seal. So the next ones are read too, and any that the balance has named.
-  const next = inForce.findLastIndex((name) => wanted.has(name)) + 1;
-  const named = (await sealFindings(services)).flatMap((finding) => (finding.id === id ? finding.seal : []));
-  for (const name of inForce.slice(next, next + LATER_SEALS)) wanted.add(name);
-  for (const name of inForce.filter(({ number }) => named.includes(number))) wanted.add(name);
+  const next = Math.max(0, ...wanted.map((name) => name?.number ?? 0)) + 1;
+  wanted.push(...(await names.inForceFrom(next, LATER_SEALS)));
+  for (const finding of await sealFindings(services))
+    if (finding.id === id) wanted.push(await names.inForce(finding.seal));
   const covers: Cover[] = [];
-  for (const name of inForce.filter((one) => wanted.has(one))) {
+  for (const name of [...new Set(wanted)].flatMap((one) => one ?? []).sort((a, b) => a.number - b.number)) {
     const seal = await store.read(name);
     const leaves = await store.leavesOf(seal);
     const position = leaves.findIndex((leaf) => leaf.id === id);

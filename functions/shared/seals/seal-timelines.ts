@@ -9,7 +9,7 @@ import { headAt } from './chain.js';
 import { SEALING_ID, sealings } from './sealing.js';
 import type { Signer, TimeStamper } from './signer.js';
 import { writeStatement } from './statement.js';
-import { type Leaf, SealStore } from './store.js';
+import { type Leaf, type Seal, SealStore } from './store.js';
 import { rootOf } from './tree.js';
 
 export interface SealServices extends TimelineServices {
@@ -45,10 +45,13 @@ export async function sealTimelines(
 async function sealNext(services: SealServices, before: string, mostRows: number): Promise<boolean> {
   const { config, exchange, signer, now, log } = services;
   const store = new SealStore(services);
-  const { all, inForce } = await store.list();
-  const [last, lastInForce] = await Promise.all(
-    [all.at(-1), inForce.at(-1)].map((name) => name && store.read(name)),
-  );
+  let [last, lastInForce]: (Seal | undefined)[] = [];
+  for await (const name of store.names().newestFirst()) {
+    last ??= await store.read(name);
+    if (!name.isInForce) continue;
+    lastInForce = name.number === last.number ? last : await store.read(name);
+    break;
+  }
   const from = lastInForce?.before ?? BEGINNING;
   const { rows, upTo } = await rowsToSeal(services, from, before, mostRows);
   if (rows.length === 0) return true;
@@ -94,9 +97,8 @@ async function stampSeals(services: SealServices): Promise<boolean> {
   const { timeStamp } = services;
   if (!timeStamp) return true;
   const store = new SealStore(services);
-  const stamped = await store.stampedNumbers();
-  const lacking = (await store.list()).inForce.filter(({ number }) => !stamped.has(number));
-  for (const name of lacking.slice(-STAMPS_PER_STEP))
+  const lacking = await store.unstamped();
+  for (const name of lacking.slice(0, STAMPS_PER_STEP))
     await store.addTimeStamp(name, await timeStamp(Buffer.from((await store.read(name)).text)));
   return lacking.length <= STAMPS_PER_STEP;
 }

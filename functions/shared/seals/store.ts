@@ -4,18 +4,12 @@ import { buffer, json } from 'node:stream/consumers';
 import { z } from 'zod';
 import { after, DAY } from '../time.js';
 import type { Services } from '../work/services.js';
+import { blockPrefix, paddedNumber, type SealName, SealNames } from './names.js';
 import { readStatement, type Statement } from './statement.js';
 
 export const SEALS_FOLDER = 'seals/';
 /** An empty file for each seal whose entries a restore has taken back. Operators may write here, and not to the seals. */
 export const SUPERSEDED_FOLDER = 'superseded-seals/';
-
-/** What a listing says of a seal. */
-export interface SealName {
-  number: number;
-  /** Where its range begins. */
-  from: string;
-}
 
 export interface Seal extends Statement {
   text: string;
@@ -28,7 +22,7 @@ export type Leaf = z.output<typeof leaf>;
 
 const storedSeal = z.object({ text: z.string(), signature: z.base64() });
 
-export const paddedNumber = (number: number): string => String(number).padStart(8, '0');
+type SealKey = Pick<SealName, 'number' | 'from'>;
 
 export class SealStore {
   private readonly signed: string;
@@ -44,18 +38,20 @@ export class SealStore {
     this.superseded = `${services.exchange}/${SUPERSEDED_FOLDER}`;
   }
 
-  /** All seals, and those of them that no restore has superseded. The oldest are first. */
-  async list(): Promise<Record<'all' | 'inForce', SealName[]>> {
-    const all = (await this.namesIn(this.signed)).flatMap((name) => {
-      const [, number, from] = /^(\d+)_(.+)\.json$/.exec(name) ?? [];
-      return from ? { number: Number(number), from } : [];
+  /** The seals as they are now. */
+  names(): SealNames {
+    let superseded: Set<number> | undefined;
+    return new SealNames(async (prefix) => {
+      const files = await this.namesIn(this.signed, prefix);
+      if (files.length > 0) superseded ??= await this.numbersIn(this.superseded);
+      return files.flatMap((file) => {
+        const [, number, from] = /^(\d+)_(.+)\.json$/.exec(file) ?? [];
+        return from ? { number: Number(number), from, isInForce: !superseded?.has(Number(number)) } : [];
+      });
     });
-    all.sort((a, b) => a.number - b.number);
-    const superseded = all.length > 0 ? await this.numbersIn(this.superseded) : new Set();
-    return { all, inForce: all.filter(({ number }) => !superseded.has(number)) };
   }
 
-  async read(name: SealName): Promise<Seal> {
+  async read(name: SealKey): Promise<Seal> {
     const { text, signature } = storedSeal.parse(await json(this.bucket.read(this.keyOf(name))));
     const statement = readStatement(text);
     if (!statement) throw new TypeError(`${this.keyOf(name)} is no seal`);
@@ -83,20 +79,29 @@ export class SealStore {
     );
   }
 
-  stampedNumbers(): Promise<Set<number>> {
-    return this.numbersIn(this.stamps);
+  /** The seals in force that are later than the last one with a time-stamp, the oldest first. */
+  async unstamped(): Promise<SealName[]> {
+    const lacking: SealName[] = [];
+    const stamps = new Map<string, Set<number>>();
+    for await (const name of this.names().newestFirst()) {
+      const prefix = blockPrefix(name.number);
+      if (!stamps.has(prefix)) stamps.set(prefix, await this.numbersIn(this.stamps, prefix));
+      if (stamps.get(prefix)?.has(name.number)) break;
+      if (name.isInForce) lacking.push(name);
+    }
+    return lacking.reverse();
   }
 
-  async timeStampOf(name: SealName): Promise<Buffer | undefined> {
+  async timeStampOf(name: SealKey): Promise<Buffer | undefined> {
     const [file] = await this.bucket.list(this.stampKeyOf(name));
     return file && buffer(this.bucket.read(file.key));
   }
 
-  addTimeStamp(name: SealName, token: Buffer): Promise<void> {
+  addTimeStamp(name: SealKey, token: Buffer): Promise<void> {
     return this.keep(this.stampKeyOf(name), token);
   }
 
-  supersede({ number }: SealName): Promise<void> {
+  supersede({ number }: SealKey): Promise<void> {
     return this.bucket.write(this.superseded + paddedNumber(number), Buffer.alloc(0));
   }
 
@@ -104,20 +109,20 @@ export class SealStore {
     return this.services.privateBucket;
   }
 
-  private keyOf({ number, from }: SealName): string {
+  private keyOf({ number, from }: SealKey): string {
     return `${this.signed}${paddedNumber(number)}_${from}.json`;
   }
 
-  private stampKeyOf({ number }: SealName): string {
+  private stampKeyOf({ number }: SealKey): string {
     return `${this.stamps}${paddedNumber(number)}.tst`;
   }
 
-  private async namesIn(folder: string): Promise<string[]> {
-    return (await this.bucket.list(folder)).map(({ key }) => key.slice(folder.length));
+  private async namesIn(folder: string, prefix: string): Promise<string[]> {
+    return (await this.bucket.list(folder + prefix)).map(({ key }) => key.slice(folder.length));
   }
 
-  private async numbersIn(folder: string): Promise<Set<number>> {
-    return new Set((await this.namesIn(folder)).map((name) => Number.parseInt(name, 10)));
+  private async numbersIn(folder: string, prefix = ''): Promise<Set<number>> {
+    return new Set((await this.namesIn(folder, prefix)).map((name) => Number.parseInt(name, 10)));
   }
 
   private keep(key: string, content: string | Buffer): Promise<void> {

@@ -12,7 +12,8 @@ export async function supersedeLostSeals(services: TimelineServices, moment: Dat
   // A backup's rows are not all of the very same instant.
   const since = after(moment, -HOUR).toISOString();
   const later: Seal[] = [];
-  for (const name of (await store.list()).inForce.reverse()) {
+  for await (const name of store.names().newestFirst()) {
+    if (!name.isInForce) continue;
     const seal = await store.read(name);
     if (seal.sealed < since) break;
     later.unshift(seal);

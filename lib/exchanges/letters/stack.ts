@@ -52,6 +52,7 @@ export class LettersStack extends ExchangeStack {
         requireSignature ? [gatewayKey, partnerKey] : gatewayKey,
       ),
     );
+    intake.allowLedger('rekey');
     intake.allowPrivate('read', 'drops/');
     intake.allowPrivate('write', 'packages/');
     intake.allowExchange(
@@ -87,7 +88,8 @@ export class LettersStack extends ExchangeStack {
       ...HEAVY,
       impact: 'Letters that were acknowledged are not going out, and their deadlines are running.',
     });
-    produce.allowLedger('find');
+    produce.allowLedger('find', 'rekey');
+    produce.allowListing('ListBucket', this.core.privateBucket, 'letters/packages/');
     produce.allowPrivate('read', 'packages/', 'members/', 'batches/');
     produce.allowPrivate('write', 'members/', 'batches/');
     const jobs = new Set(this.procedures().map((procedure) => printPrefix(procedure, 'jobs')));

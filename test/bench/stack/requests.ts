@@ -9,8 +9,6 @@ import { lettersFlow } from '../../faults/flows/letters.js';
 import { newWorld } from '../../faults/world.js';
 import { onEmulator } from '../../support/emulator.js';
 
-const KILOBYTE = 1024;
-
 test.each([
   ['letters', 200, 'letter', () => lettersFlow(198)],
   ['directory', 3, 'file', () => directory],
@@ -31,15 +29,8 @@ test.each([
     add(name, 1);
     if (!invocation.isCounted) add('invocations', 1);
     invocation.isCounted = true;
-    for (const { Keys } of Object.values(input.RequestItems ?? {})) add('rows read in batches', Keys.length);
-    for (const { Put } of input.TransactItems ?? [])
-      add(
-        'index write units, at most',
-        2 * Number('dueShard' in (Put?.Item ?? {})) + Number('receipt' in (Put?.Item ?? {})),
-      );
-    // A transaction costs two units for each kilobyte. JSON is somewhat longer than what DynamoDB counts.
-    for (const { Put } of input.TransactItems ?? [])
-      add('write units', 2 * Math.ceil(JSON.stringify(Put?.Item ?? 1).length / KILOBYTE));
+    for (const { Keys = [] } of Object.values(input.RequestItems ?? {}))
+      add('rows read in batches', Keys.length);
   }
   const shown = Object.entries(sums).map(([name, sum]) => `${name} ${(sum / count).toFixed(2)}`);
   console.log(`${exchange}, for each ${unit}: ${shown.sort().join(', ')}`);

@@ -6,6 +6,7 @@ import {
   itemRow,
   labelledWakeAt,
   lookUpPartition,
+  lookUpRows,
   readReceipt,
   SHARDS,
   uniqueKeyRow,
@@ -40,7 +41,10 @@ export class MemoryLedger {
   }
 
   write(rows, isTransaction = false) {
-    this.watcher.onWrites(rows.map(([name, row]) => [this.table.get(name), row]), isTransaction);
+    this.watcher.onWrites(
+      rows.map(([name, row]) => [this.table.get(name), row]),
+      isTransaction,
+    );
     for (const [name, row] of rows)
       if (row) this.table.set(name, row);
       else this.table.delete(name);
@@ -74,7 +78,19 @@ export class MemoryLedger {
       if (before?.standing && before.standing !== item.outcome && events.length === 0)
         throw new TypeError(`${item.id} has changed its outcome with no event`);
     }
-    this.write(names.map((name, index) => [name, JSON.parse(texts[index])]), true);
+    this.write(
+      names.map((name, index) => [name, JSON.parse(texts[index])]),
+      true,
+    );
+  }
+
+  async rekey(...changes) {
+    this.write(
+      changes.flatMap(({ id, keys, withdrawnKeys }) => [
+        ...lookUpRows(id, keys).map((row) => [nameOf(row), row]),
+        ...lookUpRows(id, withdrawnKeys).map((row) => [nameOf(row), undefined]),
+      ]),
+    );
   }
 
   async timeline(id) {

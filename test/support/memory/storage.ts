@@ -13,8 +13,8 @@ function watched(target, through) {
   const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(target));
   for (const name of methods.filter((one) => !READS.test(one)))
     own[name] = (...input) =>
-      // SQS is not called for no messages.
-      input[0]?.length === 0 && name === 'send'
+      // AWS is not called for no messages, or for no keys.
+      (name === 'send' && input[0].length === 0) || (name === 'rekey' && input.length === 0)
         ? Promise.resolve()
         : through(name, input, () => target[name](...input));
   if (target.as) own.as = (actor) => watched(target.as(actor), through);

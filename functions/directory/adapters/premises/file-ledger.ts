@@ -5,7 +5,7 @@ import { itemRow, storedItem } from '../../../shared/adapters/ledger-rows.js';
 import { ConflictError, PoststelleError } from '../../../shared/errors.js';
 import { listOf, type WorkList } from '../../../shared/ledger/index-attributes.js';
 import type { Change, Item, TimelineEntry } from '../../../shared/ledger/items.js';
-import type { DueItem, Ledger } from '../../../shared/ledger/ledger.js';
+import type { DueItem, KeyChange, Ledger } from '../../../shared/ledger/ledger.js';
 import { comparable } from '../../../shared/text.js';
 
 const commitLine = z.array(z.object({ item: itemRow, keys: z.array(z.string()) }));
@@ -65,15 +65,32 @@ export class FileLedger implements Ledger {
   async commit(...changes: Change[]): Promise<void> {
     // A file has no limits, but a job that works on premises must also work when it is moved to Lambda.
     checkedRows(changes, { at: new Date().toISOString(), by: '' });
-    const rows = changes.map(({ item, keys, withdrawnKeys, uniqueKeys }): Row => {
+    const rows = changes.map((change): Row => {
+      const { item, uniqueKeys } = change;
       if (uniqueKeys.length > 0) throw new TypeError('a ledger in a file has no unique keys');
-      const before = this.rows.get(item.id);
-      if (item.version !== (before?.item.version ?? 0) + 1)
+      if (item.version !== (this.rows.get(item.id)?.item.version ?? 0) + 1)
         throw new ConflictError(`${item.id}: changed meanwhile`);
-      const all = new Set([...(before?.keys ?? []), ...keys.map(comparable).filter(Boolean)]);
-      for (const key of withdrawnKeys) all.delete(comparable(key));
-      return { item, keys: [...all] };
+      return { item, keys: this.keysAfter({ ...change, id: item.id }) };
     });
+    this.append(rows);
+  }
+
+  async rekey(...changes: KeyChange[]): Promise<void> {
+    this.append(
+      changes.flatMap((change) => {
+        const item = this.rows.get(change.id)?.item;
+        return item ? { item, keys: this.keysAfter(change) } : [];
+      }),
+    );
+  }
+
+  private keysAfter({ id, keys = [], withdrawnKeys = [] }: KeyChange): string[] {
+    const all = new Set([...(this.rows.get(id)?.keys ?? []), ...keys.map(comparable).filter(Boolean)]);
+    for (const key of withdrawnKeys) all.delete(comparable(key));
+    return [...all];
+  }
+
+  private append(rows: Row[]): void {
     appendFileSync(this.path, lineOf(rows), ON_DISK);
     for (const row of rows) this.rows.set(row.item.id, row);
   }

@@ -2,8 +2,10 @@ import pMap from 'p-map';
 import { ConflictError } from '../../../shared/errors.js';
 import { asTimelineEvents } from '../../../shared/findings.js';
 import type { Change, TimelineEvent } from '../../../shared/ledger/items.js';
-import { type Ledger, load } from '../../../shared/ledger/ledger.js';
+import { type KeyChange, type Ledger, load } from '../../../shared/ledger/ledger.js';
+import { inPartsOf } from '../../../shared/lists.js';
 import { AT_ONCE, type Services } from '../../../shared/work/services.js';
+import type { Fields } from '../../formats/letter-table.js';
 import { type Letter, letterId, letters, STATUS } from '../../model.js';
 import { EVENTS } from '../../phrases/events.js';
 import { FINDINGS } from '../../phrases/findings.js';
@@ -14,6 +16,8 @@ import { combineHolds, holdFor, holdText } from '../../rules/holds.js';
 import { matchKeysOf } from '../../rules/matching.js';
 
 type Origin = Pick<Letter['data'], 'procedure' | 'package' | 'registeredAt'>;
+
+const LETTERS_PER_PART = 200;
 
 /** Enters each letter of a package once. Run again, it finds those that are there and adds the rest. */
 export async function registerLetters(
@@ -28,9 +32,33 @@ export async function registerLetters(
   for (const held of [false, true]) {
     const turn = entries.filter(({ entry }) => Boolean(entry.hold) === held);
     const register = ({ id, entry }: (typeof entries)[number]) => registerOne(ledger, origin, id, entry);
-    registered.push(...(await pMap(turn, register, AT_ONCE)));
+    for (const part of inPartsOf(LETTERS_PER_PART, turn)) {
+      const some = await pMap(part, register, AT_ONCE);
+      await ledger.rekey(...some.filter(({ data }) => data.isPrintable).map(keysOfPrintable));
+      registered.push(...some);
+    }
   }
   return registered.sort((a, b) => a.data.line - b.data.line);
+}
+
+const ownKeys = (id: string, fields: Fields): string[] => [
+  id,
+  fields.docIdBfj,
+  fields.docAz,
+  fields.pzuBc,
+  fields.docNameBfj,
+];
+
+/** These are written after the letter's commit. Any other letter gets its keys in that, since an operator may correct it at once. */
+function keysOfPrintable(letter: Letter): KeyChange {
+  const {
+    id,
+    data: { procedure, fields },
+  } = letter;
+  return {
+    id,
+    keys: [...ownKeys(id, fields), ...matchKeysOf(procedure, fields), ...letters.wordKeys(letter)],
+  };
 }
 
 async function registerOne(ledger: Ledger, origin: Origin, id: string, entry: Entry): Promise<Letter> {
@@ -62,8 +90,7 @@ async function registerOne(ledger: Ledger, origin: Origin, id: string, entry: En
 function firstVersion(origin: Origin, id: string, entry: Entry, uniqueKeys: string[]): Change<Letter> {
   const { line, fields, errorCode, document, findings, hold } = entry;
   const { state, status, event } = initialState(entry);
-  const matchKeys = state === 'ready' ? matchKeysOf(origin.procedure, fields) : [];
-  return letters.create(id, {
+  const change = letters.create(id, {
     state,
     receivedAt: new Date(origin.registeredAt),
     data: {
@@ -77,7 +104,7 @@ function firstVersion(origin: Origin, id: string, entry: Entry, uniqueKeys: stri
       hold,
       guards: uniqueKeys,
     },
-    keys: [id, fields.docIdBfj, fields.docAz, fields.pzuBc, fields.docNameBfj, ...matchKeys],
+    keys: ownKeys(id, fields),
     uniqueKeys,
     events: [
       {
@@ -92,6 +119,7 @@ function firstVersion(origin: Origin, id: string, entry: Entry, uniqueKeys: stri
       event,
     ],
   });
+  return state === 'ready' ? { ...change, keys: [] } : change;
 }
 
 function initialState({ stopped, errorCode, hold }: Entry): {

@@ -8,13 +8,13 @@ import { orders } from '../../../shared/orders/order.js';
 import type { Text } from '../../../shared/phrases/phrase.js';
 import { localDay } from '../../../shared/time.js';
 import { AT_ONCE, type Services, update } from '../../../shared/work/services.js';
-import { readZip } from '../../formats/zip-reader.js';
 import { jobs, type Letter, letters, packages, STATUS } from '../../model.js';
 import { EVENTS } from '../../phrases/events.js';
 import { MAILS } from '../../phrases/mails.js';
 import { assign, isWaitingFor, markExported, misprint } from '../../rules/dispatch.js';
 import { printPrefix, procedureOf } from '../../rules/inboxes.js';
 import type { LettersServices } from '../services.js';
+import { withJobDocuments } from './job-documents.js';
 import { jobFiles } from './job-files.js';
 import { copiesIn, postJob } from './published-job.js';
 
@@ -36,7 +36,7 @@ export function printJob(services: LettersServices, item: Item): Promise<void> {
 }
 
 async function build(services: LettersServices, job: Batch, members: string[]): Promise<Output[]> {
-  const { ledger, privateBucket, scratch, fonts, config, now } = services;
+  const { ledger, fonts, config, now } = services;
   const { firstSid, package: packageName = '' } = job.data.details;
   const reason = await reprintReason(services, job);
   await pMap(
@@ -53,8 +53,8 @@ async function build(services: LettersServices, job: Batch, members: string[]): 
 
   const procedure = procedureOf(services, job.data.owner);
   const source = { id: job.id, procedure, letters: waiting, day: localDay(now(), config.timeZone), fonts };
-  const { files, remarks } = await scratch(privateBucket.read(content.archiveKey), async (archive) =>
-    jobFiles({ ...source, archive: await readZip(archive) }),
+  const { files, remarks } = await withJobDocuments(services, content.archiveKey, waiting, (archive) =>
+    jobFiles({ ...source, archive }),
   );
   for (const { letter: id, message, isLeftOut } of remarks) {
     const events = [{ event: 'warning', detail: message }];

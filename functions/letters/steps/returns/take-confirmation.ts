@@ -6,7 +6,7 @@ import type { Finding } from '../../../shared/findings.js';
 import { load, need, needAll } from '../../../shared/ledger/ledger.js';
 import { COMMON } from '../../../shared/phrases/common.js';
 import { joined } from '../../../shared/phrases/phrase.js';
-import { expiryOf } from '../../../shared/retention/expiry.js';
+import { expireFolders } from '../../../shared/retention/expiry.js';
 import { whyIdIsLost } from '../../../shared/spreadsheet.js';
 import { comparable, excerpt } from '../../../shared/text.js';
 import { AT_ONCE, update } from '../../../shared/work/services.js';
@@ -20,7 +20,7 @@ import { procedureOfInbox } from '../../rules/inboxes.js';
 import { confirmProof } from '../../rules/returns.js';
 import { type DropResult, readDropped } from '../dropped-file.js';
 import type { LettersServices } from '../services.js';
-import { scanFolder } from './take-scans.js';
+import { SCANS_FOLDER } from './take-scans.js';
 
 /** Takes in the BfJ's confirmation of a PZU package. Only the proofs that it lists reach status 22. */
 export async function takeConfirmation(services: LettersServices, drop: Drop): Promise<DropResult> {
@@ -53,9 +53,9 @@ export async function takeConfirmation(services: LettersServices, drop: Drop): P
           events: [{ event: 'confirmed', detail: COMMON.in({ place: drop.id }) }],
         }),
         confirmProof(letter, batch.id),
-        expiryOf(services, id, { private: [scanFolder(id)] }),
       ];
     });
+  await expireFolders(services, drop.id, SCANS_FOLDER, [...listed]);
   await pMap(listed, confirm, AT_ONCE);
   return {
     summary: EVENTS.proofsConfirmed({ listed: listed.size, all: members.length }),

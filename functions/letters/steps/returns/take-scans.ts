@@ -3,7 +3,7 @@ import { sha256 } from '../../../shared/digest.js';
 import { arrivalTime, type Drop } from '../../../shared/drops/drop.js';
 import { InputError } from '../../../shared/errors.js';
 import type { Finding } from '../../../shared/findings.js';
-import { load, need, retryOnConflict } from '../../../shared/ledger/ledger.js';
+import { type KeyChange, load, need, retryOnConflict } from '../../../shared/ledger/ledger.js';
 import { COMMON } from '../../../shared/phrases/common.js';
 import { inEnglish, joined, type Text } from '../../../shared/phrases/phrase.js';
 import { storedText, worded } from '../../../shared/phrases/stored.js';
@@ -32,10 +32,14 @@ type ScanResult = {
   fault?: Text;
   warning?: Text | undefined;
   letter?: Letter;
+  /** A matched proof gets its look-up keys after its commit, where they cost half. */
+  keys?: KeyChange;
 };
 
+export const SCANS_FOLDER = 'letters/scans/';
+
 export function scanFolder(proof: string): string {
-  return `letters/scans/${proof}/`;
+  return `${SCANS_FOLDER}${proof}/`;
 }
 
 /** Takes the carrier's records with their scans. Each becomes a proof, matched or not, unless it is faulty. */
@@ -57,6 +61,7 @@ export function takeScans(services: LettersServices, drop: Drop): Promise<DropRe
       (record) => takeRecord(services, procedure, drop, record, imageOf(record)),
       { concurrency: 8 },
     );
+    await services.ledger.rekey(...fates.flatMap(({ keys }) => keys ?? []));
     await markPackagesDue(
       services,
       fates.flatMap(({ letter }) => (letter && !letter.data.isInStatusMessage ? [letter] : [])),
@@ -126,6 +131,7 @@ async function registerProof(
       fate: 'known',
       letter: await need(ledger, letters, known.data.letter),
       warning: heldFor(id, known.data),
+      keys: { id, keys: keysOf(id, known.data.scan) },
     };
   // A known proof that is unmatched is tried again, since its letter may have been imported meanwhile.
   const verdict = await matchScan(ledger, procedure, scan);
@@ -136,7 +142,7 @@ async function registerProof(
   const key = `${scanFolder(id)}${hash.slice(0, 16)}${known ? '-again' : ''}.tif`;
   await privateBucket.write(key, image);
   const data = { procedure, scan, image: { key, size: image.length, sha256: hash }, near: verdict.near };
-  const keys = [pageNumberOf(scan), scan.TTBarcode ?? '', scan.Kennz ?? '', scan.GeschaeftsNr ?? ''];
+  const keys = keysOf(id, scan);
   const scanned = { event: 'scanned', detail: COMMON.from({ source: drop.id }), sha256: [hash] };
   if (verdict.kind === 'unmatched') {
     const why = WHY_UNMATCHED[verdict.why];
@@ -160,14 +166,17 @@ async function registerProof(
     state: 'matched' as const,
     receivedAt: now(),
     data: { ...data, ...matched.data },
-    keys: [...keys, ...matched.keys],
     events: [scanned, ...matched.events],
   };
   const changes = known
     ? settleProof(known, letter, data.image, how, today)
-    : [proofs.create(id, fresh), matched.ofLetter];
+    : [{ ...proofs.create(id, fresh), keys: matched.keys }, matched.ofLetter];
   await ledger.commit(...changes);
-  return { fate: 'matched', letter, warning: heldFor(id, matched.data) };
+  return { fate: 'matched', letter, warning: heldFor(id, matched.data), keys: { id, keys } };
+}
+
+function keysOf(id: string, scan: Scan): string[] {
+  return [id, pageNumberOf(scan), scan.TTBarcode ?? '', scan.Kennz ?? '', scan.GeschaeftsNr ?? ''];
 }
 
 function heldFor(

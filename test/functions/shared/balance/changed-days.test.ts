@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { audit } from '../../../../functions/shared/balance/audit.js';
 import {
@@ -12,6 +12,7 @@ import { RECOUNT_UPKEEP, recountStep } from '../../../../functions/shared/balanc
 import { byState } from '../../../../functions/shared/ledger/index-attributes.js';
 import { Kind } from '../../../../functions/shared/ledger/items.js';
 import { after, DAY, HOUR } from '../../../../functions/shared/time.js';
+import { runAfterHistory } from '../../../support/old-letters.js';
 import { newServices } from '../../../support/services.js';
 
 const things = new Kind({
@@ -65,6 +66,27 @@ test('a run takes in what is new, and a change to an item of any age', async () 
   const updated = await updateBalance(services);
   expect(figuresOf(updated)).toEqual({ received: 102, finished: 2, failed: 0, open: 100 });
   expect(updated.days).toEqual((await takeBalance(services)).days);
+});
+
+test('a run reads as many rows, in as many calls, whatever the number of old letters', async () => {
+  const readsAfter = async (count) => {
+    const services = await newServices();
+    const run = await runAfterHistory(services, count);
+    const { receipts: ledger } = services;
+    const reads = [];
+    for (const name of ['get', 'find', 'firstSince']) vi.spyOn(ledger, name);
+    const entriesSince = ledger.entriesSince.bind(ledger);
+    ledger.entriesSince = async function* (...range) {
+      for await (const entries of entriesSince(...range)) {
+        reads.push(entries.length);
+        yield entries;
+      }
+    };
+    expect(await run()).toBe(count + 20);
+    return [reads, ...['get', 'find', 'firstSince'].map((name) => ledger[name].mock.calls.length)];
+  };
+  const few = await readsAfter(1000);
+  expect([await readsAfter(10_000), few[0]]).toEqual([few, [20]]);
 });
 
 test('runs that cannot count all that has changed say up to when they are right, and catch up', async () => {

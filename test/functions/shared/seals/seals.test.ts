@@ -7,11 +7,10 @@ import { revise } from '../../../../functions/shared/ledger/items.js';
 import { checkSeals, sealFindings } from '../../../../functions/shared/seals/check-seals.js';
 import { coversOf } from '../../../../functions/shared/seals/protection.js';
 import { SEALING_ID, SEALING_UPKEEP } from '../../../../functions/shared/seals/sealing.js';
-import { SealStore } from '../../../../functions/shared/seals/store.js';
 import { pathToRoot, rootFrom, rootOf } from '../../../../functions/shared/seals/tree.js';
 import { after, DAY, MINUTE } from '../../../../functions/shared/time.js';
 import { withoutDetails } from '../../../../functions/shared/timelines/details.js';
-import { sealingServices, sealsOf } from '../../../support/sealing.js';
+import { allSeals, sealingServices, sealsOf } from '../../../support/sealing.js';
 import { intercepted } from '../../../support/services.js';
 
 const covered = async (services) =>
@@ -162,7 +161,7 @@ describe('the balance', () => {
       `letters/seals/leaves/${second.root}.json`,
       Buffer.from(JSON.stringify(first.leaves)),
     );
-    expect((await new SealStore(services).list()).all).toHaveLength(1);
+    expect(await allSeals(services)).toHaveLength(1);
     expect(await amiss()).toEqual(['seal-2 seal', 'seal-1 seal']);
   });
 
