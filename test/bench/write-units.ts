@@ -13,9 +13,9 @@ test.each([
   ['delivery', 2, () => delivery],
   ['file of bills', 3, () => billing],
 ])('%s', async (unit, count, flow) => {
-  const { units, transactions } = await writeUnitsOf(flow());
+  const { units, transactions, bytes } = await writeUnitsOf(flow());
   const all = Object.values(units).reduce((sum, some) => sum + some);
-  const shown = Object.entries({ ...units, 'in all': all, transactions }).map(
+  const shown = Object.entries({ ...units, 'in all': all, transactions, bytes }).map(
     ([name, sum]) => `${name} ${(sum / count).toFixed(1)}`,
   );
   console.log(`For each ${unit}: ${shown.join(', ')}`);

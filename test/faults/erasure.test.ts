@@ -194,6 +194,19 @@ test('"erase" takes a letter and its proof at once, names the shared files, and 
   );
 });
 
+test('"erase" deletes the scan of a proof whose record names nobody', async () => {
+  const { services, item, seen, settle } = await played(markedLetters, undefined);
+  const letter = await item(`${seen.parcel.name}-00001`);
+  const proof = await item(letter.data.proof);
+  const { Batch, Image, TTBarcode } = proof.data.scan;
+  await services.ledger.commit(
+    revise({ ...proof, data: { ...proof.data, scan: { Batch, Image, TTBarcode } } }),
+  );
+  await orderErasure(services, letter, 'Article 17');
+  await settle();
+  expect(await services.privateBucket.list('letters/scans/')).toEqual([]);
+});
+
 test('"erase" takes along the reason of an order that was about that letter alone', async () => {
   const { services, item, seen, settle, places } = await played(markedLetters, undefined);
   const ofOrders = async () => (await places()).filter((place) => place.startsWith('row item#order-'));

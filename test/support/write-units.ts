@@ -18,12 +18,27 @@ function indexUnits({ partitionKey, sortKey, attributes }, before, after) {
   return Number(only(attributes)(before) !== only(attributes)(after));
 }
 
+/** Each row and each entry of an index is billed with 100 bytes more. */
+function bytesIn(rows) {
+  const entriesOf = (row) =>
+    Object.values(TABLE.indexes)
+      .filter(({ partitionKey }) => partitionKey in row)
+      .map(({ partitionKey, sortKey, attributes }) =>
+        Object.fromEntries(
+          ['pk', 'sk', partitionKey, sortKey, ...attributes].map((name) => [name, row[name]]),
+        ),
+      );
+  return rows
+    .flatMap((row) => [row, ...entriesOf(row)])
+    .reduce((sum, row) => sum + sizeOfAttributes(row) + 100, 0);
+}
+
 const ROW_NAMES = { key: 'look-up keys', guard: 'unique keys', receipts: 'receipts' };
 
 // These run by the clock, however much comes in.
 const UPKEEP = /^item#(indexing|sealing|erasing|recount|month-sums-.*)$/;
 
-/** Plays a flow, and lets the years pass until all is erased. Returns the units by what they are for, and the number of transactions. */
+/** Plays a flow, and lets the years pass until all is erased. Returns the units by what they are for, the transactions, and the bytes stored before the erasure. */
 export async function writeUnitsOf(flow) {
   const world = await flow.open((setting) => erasingWorld(newWorld, setting, 100));
   const counts = { units: {}, transactions: 0 };
@@ -42,7 +57,8 @@ export async function writeUnitsOf(flow) {
     }
   };
   await flow.play(world);
+  const bytes = bytesIn(await world.storage.rows());
   await passYears(world, 4);
   await world.close();
-  return counts;
+  return { ...counts, bytes };
 }

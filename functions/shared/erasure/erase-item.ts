@@ -45,9 +45,9 @@ export async function eraseItem(
   rows: TimelineRow[],
 ): Promise<void> {
   await eraseDetails(services, item.id, personalRows(rules, item, rows));
+  await ruleFor(rules, item)?.eraseFiles?.(item, services);
   const change = erasureOf(rules, item);
   if (!change) return;
-  await ruleFor(rules, item)?.eraseFiles?.(item, services);
   if (change.withdrawnKeys.length > 0)
     await services.ledger.rekey({ id: item.id, withdrawnKeys: change.withdrawnKeys });
   await services.ledger.commit({ ...change, withdrawnKeys: [] });
