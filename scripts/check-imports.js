@@ -2,7 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { ROOT, sourceFiles } from './fresh-build.js';
+import { ROOT } from './fresh-build.js';
+import { sourceFiles } from './sources.js';
 
 /** The only files that may import an exchange from outside its folders. */
 export const LISTS = [
