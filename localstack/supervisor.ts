@@ -3,7 +3,6 @@
 
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { exchangesOf } from '../functions/exchanges.js';
 import { Deployment } from '../functions/shared/adapters/deployment.js';
 import type { Phase, SupervisorCommand } from './control.js';
@@ -16,22 +15,16 @@ import { readPlan } from './plan.js';
 import { LOOPBACK } from './ports.js';
 import { jiraStandIn } from './stand-ins/jira.js';
 import { timeStampAuthority } from './stand-ins/time-stamp-authority.js';
-
-// The pause between two sweeps is a tenth of the time since one has found work, within these limits.
-const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [1000, 8000];
+import { Sweeper } from './sweeper.js';
 
 const plan = readPlan(process.argv[2] ?? '');
 if (!plan) throw new Error('the supervisor is started by "poststelle local up"');
 isolateProcess(plan);
 
-const state = {
-  phase: 'starting' as Phase,
-  stays: false,
-  paused: false,
-  stopping: false,
-  sweeps: new Map<string, Promise<unknown>>(),
-};
-const emulator = EMULATORS[plan.emulator].start(plan);
+const state = { phase: 'starting' as Phase, stays: false, stopping: false };
+/** Each exchange's sweeper, by the name of its table. */
+const sweepers = new Map<string, Sweeper>();
+const emulator = EMULATORS[plan.emulator].start(plan, (table) => sweepers.get(table)?.noteChange());
 jiraStandIn(stackPaths(plan.folder).tickets, plan.jiraToken).listen(plan.ports.jira, LOOPBACK);
 const config = readLocalConfig(plan);
 if (config.evidence.timeStamping)
@@ -43,41 +36,34 @@ const servers = LOCAL_EXCHANGES.flatMap((local) => local.start?.(plan, config) ?
 
 async function stop(): Promise<void> {
   state.stopping = true;
+  void pause();
   await Promise.all([emulator, ...servers].map((running) => running.stop()));
   setTimeout(() => process.exit(), 50);
 }
 
-/** Runs an exchange's deployed sweep every few seconds, so that nobody waits a minute for it. It runs oftener while it finds work. */
-async function sweepOften(deployment: Deployment, exchange: string): Promise<void> {
-  let foundAt = Date.now();
-  const sweep = async (): Promise<void> => {
-    const { inboxes, items } = await deployment.sweep(exchange, {});
-    if (inboxes + items > 0) foundAt = Date.now();
-  };
-  while (!state.stopping) {
-    if (!state.paused)
-      state.sweeps.set(
-        exchange,
-        sweep().catch((error) => console.error('sweep:', error)),
-      );
-    await state.sweeps.get(exchange);
-    await sleep(Math.min(Math.max((Date.now() - foundAt) / 10, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS));
-  }
+async function startSweeping(): Promise<void> {
+  const deployment = new Deployment(config);
+  for (const { name } of exchangesOf(config))
+    sweepers.set((await deployment.resources(name)).table, new Sweeper(() => deployment.sweep(name, {})));
+  resume();
+  state.phase = 'ready';
+}
+
+const pause = () => Promise.all([...sweepers.values()].map((sweeper) => sweeper.pause()));
+
+function resume(): void {
+  for (const sweeper of sweepers.values()) sweeper.resume();
 }
 
 const COMMANDS: Record<SupervisorCommand, () => unknown> = {
   status: () => undefined,
-  ready: () => {
-    state.phase = 'ready';
-    const deployment = new Deployment(config);
-    for (const { name } of exchangesOf(config)) void sweepOften(deployment, name);
-  },
+  ready: startSweeping,
   stay: () => (state.stays = true),
-  pause: () => {
-    state.paused = true;
-    return Promise.all(state.sweeps.values());
+  pause,
+  resume: () => {
+    for (const sweeper of sweepers.values()) sweeper.noteChange();
+    resume();
   },
-  resume: () => (state.paused = false),
   stop,
 };
 

@@ -6,11 +6,15 @@ import json
 import os
 import signal
 import threading
+import time
+import types
+import zipfile
+import zlib
 from urllib.parse import parse_qs
 
 import asyncssh
 from ministack import app
-from ministack.core import iam_actions, iam_evaluator
+from ministack.core import iam_actions, iam_evaluator, lambda_runtime
 from ministack.services import apigateway_v1, dynamodb, eventbridge, kms, lambda_svc, s3, ses, transfer
 
 
@@ -93,8 +97,39 @@ def put_with_event(account: str, bucket: str, key: str, body: bytes) -> None:
 
 transfer._sftp_s3_put_object = put_with_event
 
-# It counts a whole table after each write. DynamoDB does so four times a day, and we never ask.
-dynamodb._update_counts = lambda _table: None
+# Its SFTP listener needs an empty object for each folder. An event for those would only start functions that find nothing.
+fire_event = s3._fire_s3_event_async
+s3._fire_s3_event_async = lambda bucket, key, *rest, **named: key.endswith("/") or fire_event(bucket, key, *rest, **named)
+
+# The supervisor sweeps after a change. It reads the name of each table that is written to from this descriptor.
+WRITES = 3
+set_item = dynamodb._set_item
+
+
+def set_and_report(table, *row):
+    os.write(WRITES, f"{table['TableName']}\n".encode())
+    return set_item(table, *row)
+
+
+dynamodb._set_item = set_and_report
+
+
+class SharedCode(zipfile.ZipFile):
+    """It unpacks a function's code for each worker. An exchange's functions have the same code, so all link to one copy."""
+
+    unpacking = threading.Lock()
+
+    def extractall(self, path):
+        contents = repr([(file.filename, file.CRC) for file in self.infolist()])
+        shared = os.path.abspath(f"code-{zlib.crc32(contents.encode())}")
+        with self.unpacking:
+            if not os.path.exists(shared):
+                super().extractall(shared)
+        os.rmdir(path)
+        os.symlink(shared, path)
+
+
+lambda_runtime.zipfile = types.SimpleNamespace(**vars(zipfile) | {"ZipFile": SharedCode})
 
 # It parses the same policies and conditions for each request.
 parse_policy = iam_evaluator.parse_policy_document
@@ -102,9 +137,18 @@ parse_policy_text = functools.cache(parse_policy)
 iam_evaluator.parse_policy_document = lambda doc: (parse_policy_text if isinstance(doc, str) else parse_policy)(doc)
 dynamodb._condition_syntax_error = functools.cache(dynamodb._condition_syntax_error)
 
-# It serves one request at a time, so more than two workers for a queue only add their starts.
+# It serves one request at a time, so more workers for a queue mostly add their starts. A second joins one that falls behind.
+LONG_WAIT_SECONDS = 10
 limit_of = lambda_svc._sqs_esm_concurrency
-lambda_svc._sqs_esm_concurrency = lambda *mapping: min(limit_of(*mapping), 2)
+
+
+def few_workers(mapping, function, config, queue):
+    messages = queue["messages"]
+    is_behind = messages and time.time() - messages[0]["sent_at"] > LONG_WAIT_SECONDS
+    return min(limit_of(mapping, function, config, queue), 2 if is_behind else 1)
+
+
+lambda_svc._sqs_esm_concurrency = few_workers
 
 # All its data lives in memory, and Python's default would search that for garbage after every few requests.
 gc.set_threshold(50_000, 20, 100)

@@ -26,13 +26,15 @@ export const localStack: Emulator = {
   hasSftp: false,
 
   async install(progress) {
-    await miniStack.install(progress);
-    await installPythonTool(LOCALSTACK, progress);
+    await Promise.all([miniStack.install(progress), installPythonTool(LOCALSTACK, progress)]);
   },
 
-  start(plan) {
+  start(plan, onWrite) {
     if (plan.external) return fetchMail(plan);
-    const dynamoDb = startMiniStack(plan, { GATEWAY_PORT: String(plan.ports.dynamodb), AUTH: 'false' });
+    const dynamoDb = startMiniStack(plan, onWrite, {
+      GATEWAY_PORT: String(plan.ports.dynamodb),
+      AUTH: 'false',
+    });
     const options = { env: environment(plan), cwd: stackPaths(plan.folder).home };
     // After SIGTERM, LocalStack hangs in stopping its services. It has nothing to save.
     const server = startProgram([programOf(LOCALSTACK), join(PLUGIN, 'launch.py')], 'KILL', options);

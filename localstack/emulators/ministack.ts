@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
 import { isolatedEnvironment } from '../isolation.js';
@@ -9,7 +11,7 @@ import type { Plan } from '../plan.js';
 import { LOOPBACK } from '../ports.js';
 import { type Running, stoppedByClosingStdin } from '../running.js';
 import { installPythonTool, programOf } from '../tools/python.js';
-import type { Emulator } from './emulator.js';
+import type { Emulator, OnWrite } from './emulator.js';
 import { saveMail } from './mail-folder.js';
 
 const MINISTACK = {
@@ -22,22 +24,27 @@ export const miniStack: Emulator = {
   hasSftp: true,
   install: (progress) => installPythonTool(MINISTACK, progress),
 
-  start(plan) {
+  start(plan, onWrite) {
     const { mail, home } = stackPaths(plan.folder);
     catchMail(mail).listen(plan.ports.smtp, LOOPBACK);
     // MiniStack writes its Lambda workers as CommonJS files into this folder, which may lie in a project of ES modules.
     writeFileSync(join(home, 'package.json'), '{ "type": "commonjs" }');
-    return startMiniStack(plan);
+    return startMiniStack(plan, onWrite);
   },
 };
 
-export function startMiniStack(plan: Plan, settings: Record<string, string> = {}): Running {
+export function startMiniStack(
+  plan: Plan,
+  onWrite?: OnWrite,
+  settings: Record<string, string> = {},
+): Running {
   const child = spawn(programOf(MINISTACK), [packaged('localstack/emulators/launch_ministack.py')], {
     env: { ...environment(plan), ...settings },
     cwd: stackPaths(plan.folder).home,
     detached: true,
-    stdio: ['pipe', 'inherit', 'inherit'],
+    stdio: ['pipe', 'inherit', 'inherit', 'pipe'],
   });
+  createInterface(child.stdio[3] as Readable).on('line', (table) => onWrite?.(table));
   return stoppedByClosingStdin(child);
 }
 
