@@ -16,6 +16,11 @@ export function toolsFolder(): string {
   return resolve('.local/tools');
 }
 
+/** Node's compile cache for the processes that a local stack starts. */
+export function compileCache(): string {
+  return join(toolsFolder(), 'compiled');
+}
+
 /** Where a local stack keeps its files. The demo and the tests have their own, beside a stack that you have up. */
 export function stackFolder(): string {
   return resolve(process.env.POSTSTELLE_LOCAL_DIR ?? '.local');

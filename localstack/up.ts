@@ -14,7 +14,7 @@ import { type LocalEnvironment, type LocalStack, runningStack } from './environm
 import { LOCAL_EXCHANGES } from './exchanges.js';
 import { type ExternalStack, findLocalStack } from './external.js';
 import { isolateProcess, LOCAL_AWS } from './isolation.js';
-import { packaged, stackPaths } from './paths.js';
+import { compileCache, packaged, stackPaths } from './paths.js';
 import { type EmulatorName, loopbackUrl, makePlan, type Plan, readPlan } from './plan.js';
 import { provideSftp, setUpMailAndJira } from './provision.js';
 import { type Progress, waitFor } from './run.js';
@@ -37,7 +37,7 @@ export interface StartOptions extends EmulatorOptions {
 
 /** Starts an empty emulator and deploys the CDK app into it. This process talks only to that emulator from then on. */
 export async function startStack(options: StartOptions): Promise<LocalStack> {
-  const { folder, stay, progress } = options;
+  const { folder, stay } = options;
   const earlier = await stackOfEarlierStart(folder);
   if (earlier) {
     isolateProcess(earlier.plan);
@@ -45,7 +45,6 @@ export async function startStack(options: StartOptions): Promise<LocalStack> {
   }
 
   const found = options.localstackEndpoint ? await findLocalStack(options.localstackEndpoint) : undefined;
-  if (!found) await EMULATORS[options.emulator].install(progress);
   const plan = await prepare(options, found);
   try {
     const env = await bringUp(plan, options);
@@ -96,29 +95,60 @@ export async function prepare(
 }
 
 async function bringUp(plan: Plan, { configFile, progress }: StartOptions): Promise<LocalEnvironment> {
-  const paths = stackPaths(plan.folder);
-  const hostKey = sshKeyPair();
-  writeFileSync(paths.sftpHostKey, hostKey.privateKey, { mode: 0o600 });
-  const config = await writeLocalConfig(plan, configFile, { sftpHostKey: hostKey.publicKey, progress });
-  const exchange = exchangesOf(config)[0]?.name;
-  if (!exchange) throw new ConfigError(`${configFile} sets up no exchange`);
-
-  if (plan.external) await refuseSecondDeploy(config);
-
-  progress(`Starting ${plan.external ? 'the stand-ins' : plan.emulator}, and synthesizing the CDK app`);
+  // Installing the emulator keeps one core busy, so the config and the CDK app do not wait for it.
+  const installed = plan.external ? undefined : EMULATORS[plan.emulator].install(progress);
+  const configured = configure(plan, configFile, progress);
   const prepareEmulator = async (): Promise<unknown[]> => {
+    const [config] = await Promise.all([configured, installed]);
+    progress(`Starting ${plan.external ? 'the stand-ins' : plan.emulator}, making keys, and bootstrapping`);
     await startSupervisor(plan);
     const own = LOCAL_EXCHANGES.map((local) => local.beforeDeploy?.(plan, config));
     return Promise.all([...own, setUpMailAndJira(plan, config), bootstrap(plan)]);
   };
-  const [provided] = await Promise.all([prepareEmulator(), synthesize(plan)]);
+  const prepareApp = async (): Promise<Config> => {
+    const config = await configured;
+    progress('Bundling the functions, and synthesizing the CDK app');
+    await synthesize(plan);
+    return config;
+  };
+  const [config, provided] = await Promise.all([prepareApp(), prepareEmulator()]);
   progress('Running cdk deploy');
   await deploy(plan);
 
+  progress("Making the partners' accounts, and trying a function");
+  const exchange = firstExchangeOf(config, configFile);
   const deployment = new Deployment(config);
   const { exchangeBucket: bucket } = await deployment.resources(exchange);
   // A stack whose functions do not run is not up.
-  await deployment.sweep(exchange, {});
+  const [env] = await Promise.all([
+    provide(plan, config, { bucket, provided, progress }),
+    deployment.sweep(exchange, {}),
+  ]);
+  return env;
+}
+
+async function configure(plan: Plan, configFile: string, progress: Progress): Promise<Config> {
+  const hostKey = sshKeyPair();
+  writeFileSync(stackPaths(plan.folder).sftpHostKey, hostKey.privateKey, { mode: 0o600 });
+  const config = await writeLocalConfig(plan, configFile, { sftpHostKey: hostKey.publicKey, progress });
+  firstExchangeOf(config, configFile);
+  if (plan.external) await refuseSecondDeploy(config);
+  return config;
+}
+
+function firstExchangeOf(config: Config, configFile: string): string {
+  const [first] = exchangesOf(config);
+  if (!first) throw new ConfigError(`${configFile} sets up no exchange`);
+  return first.name;
+}
+
+/** Does what operators do after a deploy. `provided` has the parts of env.json from before it. */
+async function provide(
+  plan: Plan,
+  config: Config,
+  { bucket, provided, progress }: { bucket: string; provided: unknown[]; progress: Progress },
+): Promise<LocalEnvironment> {
+  const paths = stackPaths(plan.folder);
   const general = {
     aws: { endpoint: loopbackUrl(plan.ports.aws), region: LOCAL_AWS.region },
     bucket,
@@ -146,6 +176,7 @@ async function startSupervisor(plan: Plan): Promise<void> {
   const output = openSync(log, 'a');
   const supervisor = spawn(process.execPath, [packaged('dist/localstack/supervisor.js'), plan.folder], {
     detached: true,
+    env: { ...process.env, NODE_COMPILE_CACHE: compileCache() },
     stdio: ['ignore', output, output, 'ipc'],
   });
   closeSync(output);

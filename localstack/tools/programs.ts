@@ -66,7 +66,7 @@ export type ProgramName = keyof typeof PROGRAMS;
 export async function providePrograms(names: ProgramName[], progress: Progress): Promise<void> {
   const launchers = join(toolsFolder(), 'bin');
   process.env.PATH = [process.env.PATH, launchers].join(delimiter);
-  if (!names.every(pathOf)) await withToolsLock(() => unpackMissing(names, launchers, progress));
+  if (!names.every(pathOf)) await withToolsLock('debian', () => unpackMissing(names, launchers, progress));
 }
 
 async function unpackMissing(names: ProgramName[], launchers: string, progress: Progress): Promise<void> {
@@ -76,7 +76,7 @@ async function unpackMissing(names: ProgramName[], launchers: string, progress: 
   const programs: Program[] = missing.map((name) => PROGRAMS[name]);
   const packages = [...new Set(programs.flatMap((program) => program.debian))];
   const root = unpackedRoot();
-  progress(`Unpacking ${packages.join(', ')} into .local/tools`);
+  progress(`Unpacking ${packages.join(', ')} into .local/tools, once`);
   await unpack(packages, root).catch((cause: unknown) => {
     const formulas = [...new Set(programs.map((program) => program.brew))];
     throw new PoststelleError(
