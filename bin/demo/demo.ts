@@ -1,10 +1,11 @@
-import { rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { takeBalance } from '../../functions/shared/balance/balance.js';
 import type { ExchangeClient } from '../../functions/shared/operations/client.js';
 import { sendToSupervisor } from '../../localstack/control.js';
 import { stopStack } from '../../localstack/down.js';
-import { type LocalEnvironment, runningStack } from '../../localstack/environment.js';
+import { type LocalEnvironment, type LocalStack, runningStack } from '../../localstack/environment.js';
 import { readLocalConfig } from '../../localstack/local-config.js';
 import { packaged, stackFolder } from '../../localstack/paths.js';
 import type { EmulatorOptions } from '../../localstack/up.js';
@@ -15,6 +16,7 @@ import { CONFIG_FILE_NAME } from '../cli/config-file.js';
 import { emulator, localstackEndpoint } from '../cli/options.js';
 import { print, UsageError } from '../cli/output.js';
 import { EXCHANGE_CLIS } from '../exchanges/index.js';
+import { Narrator } from './narrator.js';
 
 export const commands = [
   command(
@@ -32,14 +34,17 @@ async function demo({ keep, ...which }: EmulatorOptions & { keep?: boolean }): P
   const folder = keep ? stackFolder() : join(stackFolder(), 'demo');
   if (keep && (await runningStack(folder)))
     throw new UsageError('a local stack is up, and the demo needs an empty one: run "poststelle local down"');
-  print('Poststelle on this machine alone: no AWS account is used.', '');
+  print('Poststelle on this machine alone: no AWS account is used.');
   const progress = (doing: string): void => print(`${doing} …`);
   const { startStack } = await import('../../localstack/up.js');
   const configFile = packaged(CONFIG_FILE_NAME);
-  const stack = await startStack({ ...which, folder, configFile, stay: false, progress });
+  const [stack] = await Promise.all([
+    startStack({ ...which, folder, configFile, stay: false, progress }),
+    showOpenings(),
+  ]);
   const config = readLocalConfig(stack.plan);
   try {
-    for (const cli of Object.values(EXCHANGE_CLIS)) await (await cli.demo()).tour(stack);
+    await playTours(stack);
     if (keep) {
       print('', 'Adding a month of history, and a case for each work list …');
       await Promise.all((await openClients(config)).map((client) => addCases(client, stack.env)));
@@ -56,6 +61,30 @@ async function demo({ keep, ...which }: EmulatorOptions & { keep?: boolean }): P
   await stopStack(folder);
   rmSync(folder, { recursive: true, force: true });
   print('', 'The stack is down again. To keep one up, with its console: npx poststelle demo --keep');
+}
+
+async function showOpenings(): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), 'poststelle-'));
+  for (const cli of Object.values(EXCHANGE_CLIS)) await (await cli.demo()).opening?.(folder);
+  rmSync(folder, { recursive: true });
+}
+
+/**
+ * Plays the exchanges side by side, since each mostly waits, and tells of one after another. The first has the machine
+ * to itself until it has a result to show.
+ */
+async function playTours(stack: LocalStack): Promise<void> {
+  const first = new Narrator();
+  const told: Promise<void>[] = [];
+  for (const cli of Object.values(EXCHANGE_CLIS)) {
+    const before = told.at(-1);
+    const tour = async (narrator: Narrator): Promise<void> => {
+      if (before) await first.firstResult;
+      await (await cli.demo()).tour(stack, narrator);
+    };
+    told.push((before ? new Narrator(before) : first).tell(tour));
+  }
+  await Promise.all(told);
 }
 
 async function addCases(client: ExchangeClient, env: LocalEnvironment): Promise<void> {

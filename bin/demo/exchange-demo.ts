@@ -2,11 +2,14 @@ import type { WorkList } from '../../functions/shared/ledger/index-attributes.js
 import type { ExchangeClient } from '../../functions/shared/operations/client.js';
 import type { LocalEnvironment, LocalStack } from '../../localstack/environment.js';
 import { waitFor } from '../../localstack/run.js';
+import type { Narrator } from './narrator.js';
 
 /** An exchange's part in `poststelle demo`. */
 export interface ExchangeDemo {
-  /** Plays the partners, and prints what becomes of their files. */
-  tour(stack: LocalStack): Promise<void>;
+  /** Shows something that needs no stack, while that starts. It may write into `folder`. */
+  opening?(folder: string): Promise<void>;
+  /** Plays the partners, and tells what becomes of their files. The other exchanges' tours run meanwhile. */
+  tour(stack: LocalStack, narrator: Narrator): Promise<void>;
   /** For a demo that stays up: puts something on each of the exchange's work lists. */
   addCases(client: ExchangeClient, env: LocalEnvironment): Promise<void>;
 }

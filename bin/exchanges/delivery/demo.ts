@@ -13,7 +13,7 @@ import { readLocalConfig } from '../../../localstack/local-config.js';
 import { waitFor } from '../../../localstack/run.js';
 import { openClients, servicesOf } from '../../cli/clients.js';
 import { describeItem } from '../../cli/commands/search.js';
-import { print } from '../../cli/output.js';
+import type { Narrator } from '../../demo/narrator.js';
 import { call, requestFor } from './client.js';
 import { verify } from './verify.js';
 
@@ -28,39 +28,46 @@ export const MAX = {
 };
 
 /** Plays an application, the recipient and the delivery server in turn. */
-export async function tour({ plan, env: { delivery: local } }: LocalStack): Promise<void> {
+export async function tour(
+  { plan, env: { delivery: local } }: LocalStack,
+  narrator: Narrator,
+): Promise<void> {
   if (!local) return;
   const config = readLocalConfig(plan);
   const { ledger } = await servicesOf(config, 'delivery');
   const sign = deliveryOf(config).profiles[0]?.keyGroups[0];
   const request = requestFor(local.user, { ...MAX, id: APP_ID, sign }, [DECISION]);
-  const { result, MZSDeliveryID: id, Text: text } = await call(local, request);
+  const {
+    result,
+    MZSDeliveryID: id,
+    Text: text,
+  } = await narrator.wait('the SOAP endpoint', call(local, request));
   if (!id) throw new PoststelleError(`the request was refused: ${text}`);
-  print(
+  narrator.say(
     '',
     `An application hands in a decision for Max Mustermann over SOAP, and is answered: ${result}, ${id}`,
   );
 
-  const { data } = await waitFor('hand-over', async () => {
+  const handOver = waitFor('hand-over', async () => {
     const item = await need(ledger, deliveries, id);
     return item.state === 'handed-over' && item;
   });
-  print(
+  const { data } = await narrator.wait('the hand-over to the delivery server', handOver);
+  narrator.say(
     '',
     'It is signed with a key in KMS, encrypted, and handed to the stand-in delivery server. Max runs "delivery verify":',
   );
-  await verify(join(local.inboxDir, `${id}.eml`), {
-    key: local.recipientKey,
-    signer: local.signerCertificate,
-  });
+  const keys = { key: local.recipientKey, signer: local.signerCertificate };
+  narrator.show(() => verify(join(local.inboxDir, `${id}.eml`), keys));
 
   await call(
     { url: local.proofUrl, user: data.server, password: local.passwords.servers[data.server] ?? '' },
     standInProof(APP_ID, id),
   );
   const itemDetails = await showItem(await openClients(config), id);
-  print('', 'The server sends its proof of delivery, which goes on to the application:', '');
-  if (itemDetails) print(...describeItem(itemDetails, config.timeZone).map((line) => excerpt(line, 130)));
+  narrator.say('', 'The server sends its proof of delivery, which goes on to the application:', '');
+  if (itemDetails)
+    narrator.say(...describeItem(itemDetails, config.timeZone).map((line) => excerpt(line, 130)));
 }
 
 /** Makes a stalled delivery: the stand-in server is down while each attempt is triggered ahead of its time. */

@@ -21,15 +21,16 @@ import { asPartner } from '../../../localstack/partner.js';
 import { stackPaths } from '../../../localstack/paths.js';
 import { waitFor } from '../../../localstack/run.js';
 import { servicesOf } from '../../cli/clients.js';
-import { columns, print } from '../../cli/output.js';
+import { columns } from '../../cli/output.js';
 import { waitForWorkList } from '../../demo/exchange-demo.js';
+import type { Narrator } from '../../demo/narrator.js';
 
 const PERSON = 'cn=Erika Mustermann,ou=Poststelle,dc=people,dc=bayern,dc=de';
 const PERSON_ABROAD = 'mail=erika.mustermann@example.org,ou=Poststelle,o=Bayern';
 const CA = 'cn=Demo-CA,ou=Freistaat Bayern,o=PKI-1-Verwaltung';
 
 /** Plays Bavaria's CA, and follows a new certificate and a new CRL from its directory to Hamburg's. */
-export async function tour({ plan, env: { ldap } }: LocalStack): Promise<void> {
+export async function tour({ plan, env: { ldap } }: LocalStack, narrator: Narrator): Promise<void> {
   if (!ldap) return;
   const services = await servicesOf(readLocalConfig(plan), 'directory');
   const authority = await sampleAuthority(
@@ -67,7 +68,7 @@ export async function tour({ plan, env: { ldap } }: LocalStack): Promise<void> {
       }),
     );
   });
-  print(
+  narrator.say(
     '',
     "Bavaria's CA puts a new certificate and a new CRL into its own OpenLDAP:",
     ...columns([
@@ -76,15 +77,16 @@ export async function tour({ plan, env: { ldap } }: LocalStack): Promise<void> {
     ]),
   );
 
-  print('', 'Its two exports convert them, and send them to central over SFTP:');
-  for (const job of ['bayern-cas', 'bayern-people']) print(`  ${await exportAll(services, job)}`);
+  narrator.say('', 'Its two exports convert them, and send them to central over SFTP:');
+  for (const job of ['bayern-cas', 'bayern-people'])
+    narrator.say(`  ${await narrator.wait(`the export ${job}`, exportAll(services, job))}`);
   const offered = async (): Promise<boolean> => {
     const keys = (await services.exchangeBucket.list(EXCHANGE_PREFIX)).map(({ key }) => key);
     return ['-ca-', '-ee-'].every((type) => keys.some((key) => key.includes(type)));
   };
-  await waitFor('files in the exchange service', offered);
+  await narrator.wait('central to offer the files', waitFor('files in the exchange service', offered));
 
-  print(
+  narrator.say(
     '',
     'Central checks, applies and offers the files, and Hamburg pulls them. The same bytes are now at:',
   );
@@ -96,7 +98,7 @@ export async function tour({ plan, env: { ldap } }: LocalStack): Promise<void> {
     ['subscriber', `${CA},l=A-DIT,c=DE`, 'certificateRevocationList', list],
   ] as const;
   for (const [role, dn, attribute, bytes] of arrivals) {
-    await using(connectAsAdmin(ldap[role]), (directory) =>
+    const arrival = using(connectAsAdmin(ldap[role]), (directory) =>
       waitFor(`${attribute} at ${role}`, async () => {
         const isThere = (await directory.read(Dn.parse(dn)))?.values(attribute)[0]?.equals(bytes);
         // Hamburg would pull only every half hour, and the SFTP server may show a file a moment after the bucket.
@@ -104,7 +106,8 @@ export async function tour({ plan, env: { ldap } }: LocalStack): Promise<void> {
         return isThere;
       }),
     );
-    print(`  ${role.padEnd(10)}  ${dn}`);
+    await narrator.wait(`the ${attribute} at ${role}`, arrival);
+    narrator.say(`  ${role.padEnd(10)}  ${dn}`);
   }
 }
 

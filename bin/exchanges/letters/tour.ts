@@ -25,7 +25,8 @@ import { asPartner, type Partner } from '../../../localstack/partner.js';
 import { waitFor } from '../../../localstack/run.js';
 import { openClients, servicesOf } from '../../cli/clients.js';
 import { describeItem } from '../../cli/commands/search.js';
-import { columns, print } from '../../cli/output.js';
+import { columns } from '../../cli/output.js';
+import type { Narrator } from '../../demo/narrator.js';
 import { cutOffNow } from './returns.js';
 
 const LETTERS = 20;
@@ -36,14 +37,21 @@ interface Tour {
   services: Services;
   procedure: Procedure;
   name: string;
+  narrator: Narrator;
 }
 
 /** Plays the BfJ, the print shop and the carrier in turn, and follows the first letter from end to end. */
-export async function tour({ plan, env }: LocalStack): Promise<void> {
+export async function tour({ plan, env }: LocalStack, narrator: Narrator): Promise<void> {
   const config = readLocalConfig(plan);
   const services = await servicesOf(config, 'letters');
   const procedure = procedureOf(services, 'EHUG');
-  const tour = { env, services, procedure, name: packageName(procedure, new Date(), config.timeZone) };
+  const tour = {
+    env,
+    services,
+    procedure,
+    narrator,
+    name: packageName(procedure, new Date(), config.timeZone),
+  };
 
   const first = await sendPackage(tour);
   await printAndDispatch(tour);
@@ -55,15 +63,16 @@ export async function tour({ plan, env }: LocalStack): Promise<void> {
   );
   const itemDetails = found && (await showItem(ledgers, found.id));
   if (!itemDetails) throw new PoststelleError(`the letter ${first.docAz} is not in the ledger`);
-  print('', `An operator is asked about ${first.docAz}, and runs "find" and "show":`, '');
-  print(...describeItem(itemDetails, config.timeZone));
+  narrator.say('', `An operator is asked about ${first.docAz}, and runs "find" and "show":`, '');
+  narrator.say(...describeItem(itemDetails, config.timeZone));
 }
 
-function firstLetterReaches({ services, name }: Tour, status: number): Promise<true> {
-  return waitFor(
+function firstLetterReaches({ services, name, narrator }: Tour, status: number, what: string): Promise<true> {
+  const reached = waitFor(
     `status ${status}`,
     async () => (await need(services.ledger, letters, letterId(name, 1))).data.status === status,
   );
+  return narrator.wait(what, reached);
 }
 
 /** Uploads a package and its control file as the BfJ would, and returns their paths. */
@@ -81,23 +90,24 @@ export async function putPackage(
   return files.map((file) => `${procedure.inbox}/${file.name}`);
 }
 
-async function sendPackage({ env, procedure, name }: Tour): Promise<Partial<Fields>> {
+async function sendPackage({ env, procedure, name, narrator }: Tour): Promise<Partial<Fields>> {
   const sample = await sampleLetters(procedure, LETTERS, 10_000_001);
   await asPartner(env, 'letters', procedure.account, async (bfj) => {
-    print('', `The BfJ sends ${LETTERS} letters over ${bfj.via}, zipped and encrypted:`);
-    print(...(await putPackage(bfj, env, procedure, name, sample)).map((path) => `  put ${path}`));
+    narrator.say('', `The BfJ sends ${LETTERS} letters over ${bfj.via}, zipped and encrypted:`);
+    narrator.say(...(await putPackage(bfj, env, procedure, name, sample)).map((path) => `  put ${path}`));
     const path = `${procedure.outbox}/${name}${procedure.names.acknowledgement}`;
-    const lines = splitLines((await bfj.fetch(path)).toString());
+    const answer = await narrator.wait('the acknowledgement, while the functions start', bfj.fetch(path));
+    const lines = splitLines(answer.toString());
     if (lines[3] !== '0') throw new PoststelleError(`the package was acknowledged with status ${lines[3]}`);
-    print('', `The deployed Lambdas decrypt it, open each PDF, and answer in ${path}:`);
-    print(...columns(ACK_LINES.map((meaning, index) => [`  ${lines[index]}`, `(${meaning})`])));
+    narrator.say('', `The deployed Lambdas decrypt it, open each PDF, and answer in ${path}:`);
+    narrator.say(...columns(ACK_LINES.map((meaning, index) => [`  ${lines[index]}`, `(${meaning})`])));
   });
   return sample.rows[0] ?? {};
 }
 
 async function printAndDispatch(tour: Tour): Promise<void> {
-  const { env, services, procedure, name } = tour;
-  const made = await waitFor('print jobs', async () => {
+  const { env, services, procedure, name, narrator } = tour;
+  const allJobs = waitFor('print jobs', async () => {
     const items = await services.ledger.getMany(await services.ledger.find(name, 100));
     const own = items
       .filter(({ kind }) => kind === jobs.name)
@@ -106,27 +116,31 @@ async function printAndDispatch(tour: Tour): Promise<void> {
     const printed = own.filter(({ state }) => state === 'done').reduce((sum, { data }) => sum + data.size, 0);
     return printed === LETTERS && own;
   });
-  print('', 'The print shop gets a PDF with the forms drawn in, a ticket and a franking list for each job:');
+  const made = await narrator.wait('the print jobs', allJobs);
+  narrator.say(
+    '',
+    'The print shop gets a PDF with the forms drawn in, a ticket and a franking list for each job:',
+  );
   const rows = made.map(({ id, data }) => [
     `  ${PRINT_FOLDERS.jobs}/${id}.pdf`,
     `${data.size} ×`,
     data.details.group ?? '',
   ]);
-  print(...columns(rows));
+  narrator.say(...columns(rows));
 
   const report = writeCsv([['id', 'status'], ...made.map(({ id }) => [id, STATUS.dispatched])], 'utf-8');
   await asPartner(env, 'letters', services.config.letters?.printShop.account ?? '', (shop) =>
     shop.drop(`${PRINT_FOLDERS.status}/dispatched.csv`, report),
   );
-  await firstLetterReaches(tour, STATUS.reported);
-  print(
+  await firstLetterReaches(tour, STATUS.reported, 'the status message to the BfJ');
+  narrator.say(
     '',
     `It reports them as dispatched, and the BfJ is told in ${procedure.outbox}/${name}${procedure.names.statusPackage}.`,
   );
 }
 
 async function returnProof(tour: Tour, { docAz, docIdBfj, pzuBc }: Partial<Fields>): Promise<void> {
-  const { env, services, procedure } = tour;
+  const { env, services, procedure, narrator } = tour;
   const scan = {
     Batch: 'S0000001',
     Image: '00000001',
@@ -143,15 +157,15 @@ async function returnProof(tour: Tour, { docAz, docIdBfj, pzuBc }: Partial<Field
   await asPartner(env, 'letters', procedure.carrierAccount, (carrier) =>
     carrier.drop(`${lettersFolders(procedure).carrier}/scans.zip`, archive),
   );
-  await firstLetterReaches(tour, STATUS.proofMatched);
+  await firstLetterReaches(tour, STATUS.proofMatched, 'a proof of service to be matched');
 
-  const [pzu] = await cutOffNow(services, procedure.name);
+  const [pzu] = await narrator.wait('the package of proofs', cutOffNow(services, procedure.name));
   const confirmation = `${procedure.inbox}/${pzu?.package}${procedure.names.proofAcknowledgement}`;
   await asPartner(env, 'letters', procedure.account, (bfj) =>
     bfj.put(confirmation, Buffer.from(crlfLines([pageNumberOf(scan)]))),
   );
-  await firstLetterReaches(tour, STATUS.proofConfirmed);
-  print(
+  await firstLetterReaches(tour, STATUS.proofConfirmed, "the BfJ's confirmation to be taken");
+  narrator.say(
     '',
     `The carrier returns a scanned proof of service. It is matched, and the BfJ confirms ${pzu?.package}.`,
   );
