@@ -20,7 +20,14 @@ const slow = { ...common, fileParallelism: false, testTimeout: 900_000, hookTime
 const sideBySide = { ...common, maxWorkers: availableParallelism() + 1, sequence: { groupOrder: 1 } };
 
 // Importing the source anew for each file would take longer than most of these tests do.
-const sharingModules = { ...sideBySide, isolate: false, restoreMocks: true, unstubEnvs: true };
+const sharingModules = {
+  ...sideBySide,
+  isolate: false,
+  restoreMocks: true,
+  unstubEnvs: true,
+  // The CDK's own check of templates takes seconds for each app, and only warns. `test:package` runs it, and cfn-lint.
+  env: { CDK_VALIDATION: 'false' },
+};
 
 // Some end-to-end tests pause a stack's sweep or let its deadlines come, so no two may share one.
 // Each takes the stack with its worker's number. They run first: after another group, Vitest gives one number to two workers.
