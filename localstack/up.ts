@@ -30,6 +30,8 @@ export interface EmulatorOptions {
 export interface StartOptions extends EmulatorOptions {
   folder: string;
   configFile: string;
+  /** What to lay over the local stack's config in the end. A setting that is `undefined` is left out. */
+  settings?: object;
   /** Whether the stack outlives this process. */
   stay: boolean;
   progress: Progress;
@@ -50,7 +52,8 @@ export async function startStack(options: StartOptions): Promise<LocalStack> {
     const env = await bringUp(plan, options);
     writeFileSync(stackPaths(folder).env, `${JSON.stringify(env, null, 2)}\n`, { mode: 0o600 });
     if (stay) await sendToSupervisor(plan, 'stay');
-    await sendToSupervisor(plan, 'ready');
+    if ((await sendToSupervisor(plan, 'ready')) !== 'ready')
+      throw new PoststelleError(`the stack has ended; see ${stackPaths(folder).log}`);
     return { plan, env };
   } catch (error) {
     await stopStack(folder);
@@ -94,10 +97,11 @@ export async function prepare(
   return plan;
 }
 
-async function bringUp(plan: Plan, { configFile, progress }: StartOptions): Promise<LocalEnvironment> {
+async function bringUp(plan: Plan, options: StartOptions): Promise<LocalEnvironment> {
+  const { configFile, progress } = options;
   // Installing the emulator keeps one core busy, so the config and the CDK app do not wait for it.
   const installed = plan.external ? undefined : EMULATORS[plan.emulator].install(progress);
-  const configured = configure(plan, configFile, progress);
+  const configured = configure(plan, options);
   const prepareEmulator = async (): Promise<unknown[]> => {
     const [config] = await Promise.all([configured, installed]);
     progress(`Starting ${plan.external ? 'the stand-ins' : plan.emulator}, making keys, and bootstrapping`);
@@ -127,10 +131,15 @@ async function bringUp(plan: Plan, { configFile, progress }: StartOptions): Prom
   return env;
 }
 
-async function configure(plan: Plan, configFile: string, progress: Progress): Promise<Config> {
+async function configure(plan: Plan, { configFile, settings, progress }: StartOptions): Promise<Config> {
   const hostKey = sshKeyPair();
   writeFileSync(stackPaths(plan.folder).sftpHostKey, hostKey.privateKey, { mode: 0o600 });
-  const config = await writeLocalConfig(plan, configFile, { sftpHostKey: hostKey.publicKey, progress });
+  const config = await writeLocalConfig(
+    plan,
+    configFile,
+    { sftpHostKey: hostKey.publicKey, progress },
+    settings,
+  );
   firstExchangeOf(config, configFile);
   if (plan.external) await refuseSecondDeploy(config);
   return config;

@@ -26,6 +26,7 @@ export async function writeLocalConfig(
   plan: Plan,
   file: string,
   start: { sftpHostKey: string; progress: Progress },
+  last: object = {},
 ): Promise<Config> {
   const chosen = chosenStage(file);
   const { stages, ...common } = parse(configText(readFileSync(file)), { merge: true });
@@ -54,7 +55,7 @@ export async function writeLocalConfig(
     LOCAL_EXCHANGES.map((exchange) => chosen && exchange.settings?.(plan, chosen, start)),
   );
   const stage = stages?.[chosen?.stage ?? LOCAL_STAGE] ?? {};
-  const settings = [common, stage, local, ...own.filter(Boolean)].reduce(overlay, {});
+  const settings = [common, stage, local, ...own.filter(Boolean), last].reduce(overlay, {});
   // A setting that is `undefined` is left out of the file.
   const yaml = stringify({ stages: { [LOCAL_STAGE]: settings } }, { aliasDuplicateObjects: false });
   writeFileSync(stackPaths(plan.folder).config, yaml);

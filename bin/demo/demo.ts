@@ -1,15 +1,18 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Deployment } from '../../functions/shared/adapters/deployment.js';
 import { takeBalance } from '../../functions/shared/balance/balance.js';
 import type { ExchangeClient } from '../../functions/shared/operations/client.js';
+import { SECOND } from '../../functions/shared/time.js';
 import { sendToSupervisor } from '../../localstack/control.js';
 import { stopStack } from '../../localstack/down.js';
 import { type LocalEnvironment, type LocalStack, runningStack } from '../../localstack/environment.js';
 import { readLocalConfig } from '../../localstack/local-config.js';
 import { packaged, stackFolder } from '../../localstack/paths.js';
+import { repeat } from '../../localstack/running.js';
 import type { EmulatorOptions } from '../../localstack/up.js';
-import { openClients } from '../cli/clients.js';
+import { openClients, openDeployment } from '../cli/clients.js';
 import { command } from '../cli/command.js';
 import { runConsole } from '../cli/commands/console.js';
 import { CONFIG_FILE_NAME } from '../cli/config-file.js';
@@ -38,14 +41,19 @@ async function demo({ keep, ...which }: EmulatorOptions & { keep?: boolean }): P
   const progress = (doing: string): void => print(`${doing} …`);
   const { startStack } = await import('../../localstack/up.js');
   const configFile = packaged(CONFIG_FILE_NAME);
+  // The tours need no hosted console, which has the largest bundle, and their files are whole at once.
+  const settings = keep ? {} : { console: undefined, drops: { settleSeconds: 1 } };
   const [stack] = await Promise.all([
-    startStack({ ...which, folder, configFile, stay: false, progress }),
+    startStack({ ...which, folder, configFile, settings, stay: false, progress }),
     showOpenings(),
   ]);
   const config = readLocalConfig(stack.plan);
   try {
-    await playTours(stack);
+    // An exchange's first sweeps start its upkeep, which no tour shows.
+    await sendToSupervisor(stack.plan, 'pause');
+    await playTours(stack, await openDeployment(config));
     if (keep) {
+      await sendToSupervisor(stack.plan, 'resume');
       print('', 'Adding a month of history, and a case for each work list …');
       await Promise.all((await openClients(config)).map((client) => addCases(client, stack.env)));
     }
@@ -73,16 +81,18 @@ async function showOpenings(): Promise<void> {
  * Plays the exchanges side by side, since each mostly waits, and tells of one after another. The first has the machine
  * to itself until it has a result to show.
  */
-async function playTours(stack: LocalStack): Promise<void> {
+async function playTours(stack: LocalStack, deployment: Deployment): Promise<void> {
   const first = new Narrator();
   const told: Promise<void>[] = [];
-  for (const cli of Object.values(EXCHANGE_CLIS)) {
+  for (const [exchange, cli] of Object.entries(EXCHANGE_CLIS)) {
     const before = told.at(-1);
-    const tour = async (narrator: Narrator): Promise<void> => {
+    const play = async (narrator: Narrator): Promise<void> => {
       if (before) await first.firstResult;
-      await (await cli.demo()).tour(stack, narrator);
+      const { tour, needsSweep } = await cli.demo();
+      const sweeps = needsSweep ? repeat('sweep', SECOND, () => deployment.sweep(exchange, {})) : undefined;
+      await tour(stack, narrator).finally(sweeps?.stop);
     };
-    told.push((before ? new Narrator(before) : first).tell(tour));
+    told.push((before ? new Narrator(before) : first).tell(play));
   }
   await Promise.all(told);
 }

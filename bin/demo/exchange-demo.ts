@@ -6,6 +6,8 @@ import type { Narrator } from './narrator.js';
 
 /** An exchange's part in `poststelle demo`. */
 export interface ExchangeDemo {
+  /** Whether a step of the tour is left to the sweep, which then runs each second. */
+  needsSweep?: boolean;
   /** Shows something that needs no stack, while that starts. It may write into `folder`. */
   opening?(folder: string): Promise<void>;
   /** Plays the partners, and tells what becomes of their files. The other exchanges' tours run meanwhile. */

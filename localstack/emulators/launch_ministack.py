@@ -104,10 +104,14 @@ s3._fire_s3_event_async = lambda bucket, key, *rest, **named: key.endswith("/") 
 # The supervisor sweeps after a change. It reads the name of each table that is written to from this descriptor.
 WRITES = 3
 set_item = dynamodb._set_item
+reported_at: dict[str, float] = {}
 
 
 def set_and_report(table, *row):
-    os.write(WRITES, f"{table['TableName']}\n".encode())
+    name, now = table["TableName"], time.monotonic()
+    if now - reported_at.get(name, 0) > 0.2:
+        reported_at[name] = now
+        os.write(WRITES, f"{name}\n".encode())
     return set_item(table, *row)
 
 

@@ -25,6 +25,8 @@ import { columns } from '../../cli/output.js';
 import { waitForWorkList } from '../../demo/exchange-demo.js';
 import type { Narrator } from '../../demo/narrator.js';
 
+export const needsSweep = true;
+
 const PERSON = 'cn=Erika Mustermann,ou=Poststelle,dc=people,dc=bayern,dc=de';
 const PERSON_ABROAD = 'mail=erika.mustermann@example.org,ou=Poststelle,o=Bayern';
 const CA = 'cn=Demo-CA,ou=Freistaat Bayern,o=PKI-1-Verwaltung';

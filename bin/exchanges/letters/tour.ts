@@ -29,6 +29,8 @@ import { columns } from '../../cli/output.js';
 import type { Narrator } from '../../demo/narrator.js';
 import { cutOffNow } from './returns.js';
 
+export const needsSweep = true;
+
 const LETTERS = 20;
 const ACK_LINES = ['the package', 'bytes in its metadata file', 'files in it', 'no error'];
 
