@@ -16,6 +16,11 @@ export interface ExchangeDemo {
   addCases(client: ExchangeClient, env: LocalEnvironment): Promise<void>;
 }
 
+/** Waits for a step of a tour. The tours share the machine, so on a busy one a step may take minutes. */
+export function waitForStep<T>(what: string, probe: () => Promise<T | undefined | false>): Promise<T> {
+  return waitFor(what, probe, 300);
+}
+
 export function waitForWorkList({ ledger }: ExchangeClient, list: WorkList, count = 1): Promise<true> {
   const hasEnough = async () => (await ledger.listed(list, count)).length === count;
   return waitFor(`case on the list "${list}"`, hasEnough);

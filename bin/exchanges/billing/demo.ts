@@ -11,12 +11,11 @@ import type { LocalEnvironment, LocalStack } from '../../../localstack/environme
 import { readLocalConfig } from '../../../localstack/local-config.js';
 import { asPartner } from '../../../localstack/partner.js';
 import { packaged } from '../../../localstack/paths.js';
-import { waitFor } from '../../../localstack/run.js';
 import { openClients, servicesOf } from '../../cli/clients.js';
 import { describeItem } from '../../cli/commands/search.js';
 import { CONFIG_FILE_NAME } from '../../cli/config-file.js';
 import { print } from '../../cli/output.js';
-import { waitForWorkList } from '../../demo/exchange-demo.js';
+import { waitForStep, waitForWorkList } from '../../demo/exchange-demo.js';
 import type { Narrator } from '../../demo/narrator.js';
 import { fetchBills } from './fetch.js';
 
@@ -55,11 +54,11 @@ export async function tour({ plan, env }: LocalStack, narrator: Narrator): Promi
       `A supplier drops in/mu/${FILE} over ${via}: property tax for 12 houses, as a spreadsheet saved it.`,
     );
   });
-  const transaction = waitFor('transaction', async () =>
+  const transaction = waitForStep('transaction', async () =>
     (await ledger.getMany(await ledger.find(FILE, 10))).find(({ kind }) => kind === transactions.name),
   );
   const { id } = await narrator.wait('the file to be converted', transaction);
-  const notice = waitFor('notice', async () =>
+  const notice = waitForStep('notice', async () =>
     readdirSync(env.mailDir)
       .map((name) => join(env.mailDir, name))
       .find((file) => file.endsWith('.eml') && readFileSync(file, 'latin1').includes(`notice-${id}-1`)),

@@ -10,9 +10,9 @@ import { excerpt } from '../../../functions/shared/text.js';
 import { standInProof } from '../../../localstack/delivery/stand-ins/delivery-server.js';
 import type { LocalEnvironment, LocalStack } from '../../../localstack/environment.js';
 import { readLocalConfig } from '../../../localstack/local-config.js';
-import { waitFor } from '../../../localstack/run.js';
 import { openClients, servicesOf } from '../../cli/clients.js';
 import { describeItem } from '../../cli/commands/search.js';
+import { waitForStep } from '../../demo/exchange-demo.js';
 import type { Narrator } from '../../demo/narrator.js';
 import { call, requestFor } from './client.js';
 import { verify } from './verify.js';
@@ -48,7 +48,7 @@ export async function tour(
     `An application hands in a decision for Max Mustermann over SOAP, and is answered: ${result}, ${id}`,
   );
 
-  const handOver = waitFor('hand-over', async () => {
+  const handOver = waitForStep('hand-over', async () => {
     const item = await need(ledger, deliveries, id);
     return item.state === 'handed-over' && item;
   });
@@ -82,7 +82,7 @@ export async function addCases(
     local,
     requestFor(local.user, { ...MAX, id: 'DOK1235' }, [DECISION]),
   );
-  await waitFor('last attempt', async () => {
+  await waitForStep('last attempt', async () => {
     const { kind, due, data } = await need(ledger, deliveries, id);
     if (due && !due.leasedUntil) await queues.send([{ id, kind, deadline: due.at }]);
     return data.isStalled;

@@ -19,10 +19,9 @@ import type { LocalEnvironment, LocalStack } from '../../../localstack/environme
 import { readLocalConfig } from '../../../localstack/local-config.js';
 import { asPartner } from '../../../localstack/partner.js';
 import { stackPaths } from '../../../localstack/paths.js';
-import { waitFor } from '../../../localstack/run.js';
 import { servicesOf } from '../../cli/clients.js';
 import { columns } from '../../cli/output.js';
-import { waitForWorkList } from '../../demo/exchange-demo.js';
+import { waitForStep, waitForWorkList } from '../../demo/exchange-demo.js';
 import type { Narrator } from '../../demo/narrator.js';
 
 export const needsSweep = true;
@@ -86,7 +85,7 @@ export async function tour({ plan, env: { ldap } }: LocalStack, narrator: Narrat
     const keys = (await services.exchangeBucket.list(EXCHANGE_PREFIX)).map(({ key }) => key);
     return ['-ca-', '-ee-'].every((type) => keys.some((key) => key.includes(type)));
   };
-  await narrator.wait('central to offer the files', waitFor('files in the exchange service', offered));
+  await narrator.wait('central to offer the files', waitForStep('files in the exchange service', offered));
 
   narrator.say(
     '',
@@ -101,7 +100,7 @@ export async function tour({ plan, env: { ldap } }: LocalStack, narrator: Narrat
   ] as const;
   for (const [role, dn, attribute, bytes] of arrivals) {
     const arrival = using(connectAsAdmin(ldap[role]), (directory) =>
-      waitFor(`${attribute} at ${role}`, async () => {
+      waitForStep(`${attribute} at ${role}`, async () => {
         const isThere = (await directory.read(Dn.parse(dn)))?.values(attribute)[0]?.equals(bytes);
         // Hamburg would pull only every half hour, and the SFTP server may show a file a moment after the bucket.
         if (!isThere && role === 'subscriber') await whenIdle(() => orderPull(services, 'hamburg'));
@@ -115,7 +114,7 @@ export async function tour({ plan, env: { ldap } }: LocalStack, narrator: Narrat
 
 /** Repeats an order until it is accepted. It is refused while the schedule has the same job running. */
 function whenIdle<T>(order: () => Promise<T>): Promise<T> {
-  return waitFor('end of the scheduled run', () =>
+  return waitForStep('end of the scheduled run', () =>
     order().catch((error: unknown) => {
       if (!(error instanceof PoststelleError)) throw error;
       return undefined;
@@ -125,7 +124,7 @@ function whenIdle<T>(order: () => Promise<T>): Promise<T> {
 
 async function exportAll(services: Services, job: string): Promise<string> {
   const { version } = await whenIdle(() => orderExport(services, job, 'voll'));
-  return waitFor(`end of ${job}`, async () => {
+  return waitForStep(`end of ${job}`, async () => {
     const item = await load(services.ledger, exportJobs, exportId(job));
     return item && item.version > version && !item.data.order && item.data.lastRun?.summary;
   });
@@ -142,7 +141,7 @@ export async function addCases(client: ExchangeClient, env: LocalEnvironment): P
       after(client.now(), -age),
     );
     await asPartner(env, 'directory', 'hamburg', (domain) => domain.drop(`in/hamburg/${name}`, content));
-    await waitFor(
+    await waitForStep(
       `upload of ${name}`,
       async () => (await client.ledger.get(`central-${name}`))?.state === 'done',
     );

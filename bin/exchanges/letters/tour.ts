@@ -22,10 +22,10 @@ import { sampleLetters } from '../../../localstack/letters/sample-letters.js';
 import { blankScan } from '../../../localstack/letters/sample-scan.js';
 import { readLocalConfig } from '../../../localstack/local-config.js';
 import { asPartner, type Partner } from '../../../localstack/partner.js';
-import { waitFor } from '../../../localstack/run.js';
 import { openClients, servicesOf } from '../../cli/clients.js';
 import { describeItem } from '../../cli/commands/search.js';
 import { columns } from '../../cli/output.js';
+import { waitForStep } from '../../demo/exchange-demo.js';
 import type { Narrator } from '../../demo/narrator.js';
 import { cutOffNow } from './returns.js';
 
@@ -70,7 +70,7 @@ export async function tour({ plan, env }: LocalStack, narrator: Narrator): Promi
 }
 
 function firstLetterReaches({ services, name, narrator }: Tour, status: number, what: string): Promise<true> {
-  const reached = waitFor(
+  const reached = waitForStep(
     `status ${status}`,
     async () => (await need(services.ledger, letters, letterId(name, 1))).data.status === status,
   );
@@ -109,7 +109,7 @@ async function sendPackage({ env, procedure, name, narrator }: Tour): Promise<Pa
 
 async function printAndDispatch(tour: Tour): Promise<void> {
   const { env, services, procedure, name, narrator } = tour;
-  const allJobs = waitFor('print jobs', async () => {
+  const allJobs = waitForStep('print jobs', async () => {
     const items = await services.ledger.getMany(await services.ledger.find(name, 100));
     const own = items
       .filter(({ kind }) => kind === jobs.name)
