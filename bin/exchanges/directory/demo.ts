@@ -19,17 +19,19 @@ import type { LocalEnvironment, LocalStack } from '../../../localstack/environme
 import { readLocalConfig } from '../../../localstack/local-config.js';
 import { asPartner } from '../../../localstack/partner.js';
 import { stackPaths } from '../../../localstack/paths.js';
-import { waitFor } from '../../../localstack/run.js';
 import { servicesOf } from '../../cli/clients.js';
-import { columns, print } from '../../cli/output.js';
-import { waitForWorkList } from '../../demo/exchange-demo.js';
+import { columns } from '../../cli/output.js';
+import { waitForStep, waitForWorkList } from '../../demo/exchange-demo.js';
+import type { Narrator } from '../../demo/narrator.js';
+
+export const needsSweep = true;
 
 const PERSON = 'cn=Erika Mustermann,ou=Poststelle,dc=people,dc=bayern,dc=de';
 const PERSON_ABROAD = 'mail=erika.mustermann@example.org,ou=Poststelle,o=Bayern';
 const CA = 'cn=Demo-CA,ou=Freistaat Bayern,o=PKI-1-Verwaltung';
 
 /** Plays Bavaria's CA, and follows a new certificate and a new CRL from its directory to Hamburg's. */
-export async function tour({ plan, env: { ldap } }: LocalStack): Promise<void> {
+export async function tour({ plan, env: { ldap } }: LocalStack, narrator: Narrator): Promise<void> {
   if (!ldap) return;
   const services = await servicesOf(readLocalConfig(plan), 'directory');
   const authority = await sampleAuthority(
@@ -67,7 +69,7 @@ export async function tour({ plan, env: { ldap } }: LocalStack): Promise<void> {
       }),
     );
   });
-  print(
+  narrator.say(
     '',
     "Bavaria's CA puts a new certificate and a new CRL into its own OpenLDAP:",
     ...columns([
@@ -76,15 +78,16 @@ export async function tour({ plan, env: { ldap } }: LocalStack): Promise<void> {
     ]),
   );
 
-  print('', 'Its two exports convert them, and send them to central over SFTP:');
-  for (const job of ['bayern-cas', 'bayern-people']) print(`  ${await exportAll(services, job)}`);
+  narrator.say('', 'Its two exports convert them, and send them to central over SFTP:');
+  for (const job of ['bayern-cas', 'bayern-people'])
+    narrator.say(`  ${await narrator.wait(`the export ${job}`, exportAll(services, job))}`);
   const offered = async (): Promise<boolean> => {
     const keys = (await services.exchangeBucket.list(EXCHANGE_PREFIX)).map(({ key }) => key);
     return ['-ca-', '-ee-'].every((type) => keys.some((key) => key.includes(type)));
   };
-  await waitFor('files in the exchange service', offered);
+  await narrator.wait('central to offer the files', waitForStep('files in the exchange service', offered));
 
-  print(
+  narrator.say(
     '',
     'Central checks, applies and offers the files, and Hamburg pulls them. The same bytes are now at:',
   );
@@ -96,21 +99,22 @@ export async function tour({ plan, env: { ldap } }: LocalStack): Promise<void> {
     ['subscriber', `${CA},l=A-DIT,c=DE`, 'certificateRevocationList', list],
   ] as const;
   for (const [role, dn, attribute, bytes] of arrivals) {
-    await using(connectAsAdmin(ldap[role]), (directory) =>
-      waitFor(`${attribute} at ${role}`, async () => {
+    const arrival = using(connectAsAdmin(ldap[role]), (directory) =>
+      waitForStep(`${attribute} at ${role}`, async () => {
         const isThere = (await directory.read(Dn.parse(dn)))?.values(attribute)[0]?.equals(bytes);
         // Hamburg would pull only every half hour, and the SFTP server may show a file a moment after the bucket.
         if (!isThere && role === 'subscriber') await whenIdle(() => orderPull(services, 'hamburg'));
         return isThere;
       }),
     );
-    print(`  ${role.padEnd(10)}  ${dn}`);
+    await narrator.wait(`the ${attribute} at ${role}`, arrival);
+    narrator.say(`  ${role.padEnd(10)}  ${dn}`);
   }
 }
 
 /** Repeats an order until it is accepted. It is refused while the schedule has the same job running. */
 function whenIdle<T>(order: () => Promise<T>): Promise<T> {
-  return waitFor('end of the scheduled run', () =>
+  return waitForStep('end of the scheduled run', () =>
     order().catch((error: unknown) => {
       if (!(error instanceof PoststelleError)) throw error;
       return undefined;
@@ -120,7 +124,7 @@ function whenIdle<T>(order: () => Promise<T>): Promise<T> {
 
 async function exportAll(services: Services, job: string): Promise<string> {
   const { version } = await whenIdle(() => orderExport(services, job, 'voll'));
-  return waitFor(`end of ${job}`, async () => {
+  return waitForStep(`end of ${job}`, async () => {
     const item = await load(services.ledger, exportJobs, exportId(job));
     return item && item.version > version && !item.data.order && item.data.lastRun?.summary;
   });
@@ -137,7 +141,7 @@ export async function addCases(client: ExchangeClient, env: LocalEnvironment): P
       after(client.now(), -age),
     );
     await asPartner(env, 'directory', 'hamburg', (domain) => domain.drop(`in/hamburg/${name}`, content));
-    await waitFor(
+    await waitForStep(
       `upload of ${name}`,
       async () => (await client.ledger.get(`central-${name}`))?.state === 'done',
     );
