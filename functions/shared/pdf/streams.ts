@@ -117,8 +117,14 @@ export function contentStream(content: Buffer, entries: Record<string, PdfObject
   return stream;
 }
 
+// For small content, zlib takes longer to set up its default tables than to compress.
+const SMALL_BYTES = 4096;
+const FOR_SMALL_CONTENT = { windowBits: 12, memLevel: 4, level: constants.Z_BEST_SPEED };
+
 export function replaceContent(stream: PdfStream, content: Buffer): void {
-  stream.setData(deflateSync(content));
+  // The result keeps the whole of zlib's chunk in memory, and a job has thousands of streams far smaller than the default.
+  const chunkSize = constants.Z_MIN_CHUNK + Math.ceil(content.length / 2);
+  stream.setData(deflateSync(content, { chunkSize, ...(content.length < SMALL_BYTES && FOR_SMALL_CONTENT) }));
   stream.set('Filter', PdfName.of('FlateDecode'));
 }
 

@@ -1,7 +1,8 @@
-import type { Matrix } from '@libpdf/core';
+import type { EmbeddedFont, Matrix } from '@libpdf/core';
 import bwip from 'bwip-js/generic';
 import { drawable, type Fonts } from '../../../shared/fonts.js';
 import { withoutControls, wrap } from '../../../shared/text.js';
+import type { Modules } from './data-matrix.js';
 import { A4, type Box, POINTS_PER_MM, type Square } from './places.js';
 
 export interface TextStyle {
@@ -13,7 +14,8 @@ export interface TextStyle {
 const LINE_HEIGHT = 1.2;
 const PADDING = 1;
 
-const numbers = (...values: number[]): string => values.map((value) => Number(value.toFixed(3))).join(' ');
+const rounded = (value: number): number => Math.round(value * 1000) / 1000;
+const numbers = (...values: number[]): string => values.map(rounded).join(' ');
 
 /** Content that is drawn under a matrix, and leaves no trace in the graphics state. */
 export function under(matrix: Matrix, content: string): string {
@@ -21,8 +23,28 @@ export function under(matrix: Matrix, content: string): string {
   return `q ${values.join(' ')} cm\n${content}\nQ\n`;
 }
 
+/** `id` is in hex, and `width` in thousandths of the font's size. */
+type Glyph = { id: string; width: number };
+const GLYPHS = new WeakMap<EmbeddedFont, Map<string, Glyph>>();
+
+/** The font is asked once for each character, since it is slow in noting each use for its subset. */
+function glyphOf(character: string, font: EmbeddedFont): Glyph {
+  const known = GLYPHS.get(font)?.get(character);
+  if (known) return known;
+  const [id = 0] = font.encodeTextToGids(character);
+  const glyph = { id: id.toString(16).padStart(4, '0'), width: font.widthOfTextAtSize(character, 1000) };
+  GLYPHS.set(font, (GLYPHS.get(font) ?? new Map()).set(character, glyph));
+  return glyph;
+}
+
+/** In millimetres. */
+function widthOf(text: string, font: EmbeddedFont, points: number): number {
+  let width = 0;
+  for (const character of text) width += glyphOf(character, font).width;
+  return (width * points) / 1000 / POINTS_PER_MM;
+}
+
 const COLOUR_OPERATORS: Record<number, string> = { 1: 'g', 3: 'rg', 4: 'k' };
-const BASE_256 = 231;
 
 /** Draws into a PDF content stream, in millimetres from the top left of a page that is `height` tall. */
 export class Canvas {
@@ -89,9 +111,10 @@ export class Canvas {
   ): void {
     const shown = this.drawable(text);
     const start = centred ? left - this.widthOf(shown, { size, weight }) / 2 : left;
-    const glyphs = this.fonts[weight].encodeTextToGids(shown).map((id) => id.toString(16).padStart(4, '0'));
+    let glyphs = '';
+    for (const character of shown) glyphs += glyphOf(character, this.fonts[weight]).id;
     this.operations.push(
-      `BT /${weight} ${numbers(size / POINTS_PER_MM)} Tf 1 0 0 -1 ${numbers(start, baseline)} Tm <${glyphs.join('')}> Tj ET`,
+      `BT /${weight} ${numbers(size / POINTS_PER_MM)} Tf 1 0 0 -1 ${numbers(start, baseline)} Tm <${glyphs}> Tj ET`,
     );
   }
 
@@ -104,7 +127,7 @@ export class Canvas {
     const texts = paragraphs.map((text) => this.drawable(text).trim()).filter(Boolean);
     const inner = width - 2 * PADDING;
     const fits = (text: string, points: number): boolean =>
-      this.widthOf(text, { size: points, weight }) <= inner;
+      widthOf(text, this.fonts[weight], points) <= inner;
     // A line that is only a little too long reads better smaller than broken.
     let points =
       [1, 0.9, 0.8, 0.7].map((share) => share * size).find((one) => texts.every((text) => fits(text, one))) ??
@@ -125,41 +148,38 @@ export class Canvas {
     const [symbol] = bwip.raw('code128', text, {});
     const widths = symbol && 'sbs' in symbol ? symbol.sbs : [];
     const module = Math.min(0.38, width / widths.reduce((sum, one) => sum + one, 0));
+    const [y, tall] = [numbers(top), numbers(height)];
     let x = left;
     const bars = widths.map((modules, index) => {
       x += modules * module;
-      return index % 2 === 0 ? `${numbers(x - modules * module, top, modules * module, height)} re ` : '';
+      if (index % 2 === 1) return '';
+      return `${rounded(x - modules * module)} ${y} ${rounded(modules * module)} ${tall} re `;
     });
     this.operations.push(`${bars.join('')}f`);
   }
 
-  matrix(type: 'datamatrix' | 'qrcode', text: string, place: Square): void {
+  qrCode(text: string, place: Square): void {
     // The GiroCode's standard asks for error correction M.
-    this.modules(type, text, type === 'qrcode' ? 'eclevel=M fixedeclevel' : '', place);
+    const [symbol] = bwip.raw('qrcode', text, 'eclevel=M fixedeclevel');
+    if (!symbol || !('pixs' in symbol)) throw new TypeError('bwip-js gave no matrix code');
+    this.matrix({ width: symbol.pixx, dark: symbol.pixs }, place);
   }
 
-  /** Draws a DataMatrix with all of up to 249 bytes in Base 256, so that its size depends on their number alone. */
-  binaryMatrix(bytes: Buffer, place: Square): void {
-    // ISO 16022 scrambles each byte by its position among the codewords, of which the switch to Base 256 is the first.
-    const scrambled = [bytes.length, ...bytes].map(
-      (byte, index) => (byte + ((149 * (index + 2)) % 255) + 1) % 256,
-    );
-    const codewords = [BASE_256, ...scrambled].map((word) => `^${String(word).padStart(3, '0')}`);
-    this.modules('datamatrix', codewords.join(''), 'raw', place);
+  /** Draws a square code, with one rectangle for each run of dark modules in a row. */
+  matrix({ width, dark }: Modules, { left, top, size }: Square): void {
+    let runs = '';
+    for (let row = 0; row < width; row++) {
+      for (let column = 0; column < width; column++) {
+        const start = column;
+        while (column < width && dark[row * width + column]) column++;
+        if (column > start) runs += `${start} ${row} ${column - start} 1 re `;
+      }
+    }
+    this.operations.push(`q ${numbers(size / width, 0, 0, size / width, left, top)} cm ${runs}f Q`);
   }
 
   widthOf(text: string, { size = 8, weight = 'regular' }: TextStyle): number {
-    return this.fonts[weight].widthOfTextAtSize(this.drawable(text), size) / POINTS_PER_MM;
-  }
-
-  private modules(type: string, text: string, options: string, { left, top, size }: Square): void {
-    const [symbol] = bwip.raw(type, text, options);
-    if (!symbol || !('pixs' in symbol)) throw new TypeError(`${type} is no matrix code`);
-    const squares = symbol.pixs.map((dark, index) =>
-      dark ? `${index % symbol.pixx} ${Math.floor(index / symbol.pixx)} 1 1 re ` : '',
-    );
-    const module = size / symbol.pixx;
-    this.operations.push(`q ${numbers(module, 0, 0, module, left, top)} cm ${squares.join('')}f Q`);
+    return widthOf(this.drawable(text), this.fonts[weight], size);
   }
 
   private drawable(text: string): string {

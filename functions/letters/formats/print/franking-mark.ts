@@ -3,6 +3,7 @@ import { DAY } from '../../../shared/time.js';
 import type { Franking } from '../../config/franking.js';
 import type { PrintSettings } from '../../config/print.js';
 import type { Canvas } from './canvas.js';
+import { binaryMatrix } from './data-matrix.js';
 import { frankingPlace } from './places.js';
 
 export interface FrankingMark {
@@ -51,7 +52,7 @@ export function drawFrankingMark(canvas: Canvas, mark: FrankingMark, print: Prin
   if (!print.franking) return;
   const { code, whole } = frankingPlace(print);
   canvas.erase(whole);
-  canvas.binaryMatrix(frankingBytes(mark, print.franking), code);
+  canvas.matrix(binaryMatrix(frankingBytes(mark, print.franking)), code);
   const caption = [`DV ${mark.day.slice(5, 7)}.${mark.day.slice(2, 4)}`, `${euros(mark.cents)} EUR`];
   for (const [index, line] of caption.entries())
     canvas.text(line, code.left + code.size + 2, code.top + 4.5 + 3.5 * index, { size: 7 });

@@ -5,6 +5,7 @@ import type { PrintSettings } from '../../config/print.js';
 import type { Fields } from '../letter-table.js';
 import { PRINT_FLAG } from '../pdf/annotations.js';
 import { Canvas } from './canvas.js';
+import { textMatrix } from './data-matrix.js';
 import { A4_POINTS, DrawnPdf } from './drawn-pdf.js';
 import { BACK } from './form-back.js';
 import { drawField } from './form-field.js';
@@ -30,11 +31,14 @@ export interface PrintSheet {
   franking?: FrankingMark;
 }
 
+const OUR_BYTES_FOR_A_PAGE = 4096;
+
 /** One PDF for a whole job, to be printed duplex throughout: each sheet is two upright pages of A4. */
 export class PrintFile {
   private readonly file: DrawnPdf;
   private readonly pdf: PDF;
   private readonly blankForms = new Map<FormPage, PdfRef>();
+  private documentBytes = 0;
 
   constructor(
     fonts: FontFiles,
@@ -63,6 +67,7 @@ export class PrintFile {
       }
       if (this.pdf.getPageCount() !== start + sides.length)
         throw new RangeError('the PDF has more pages than its layout');
+      this.documentBytes += document.length;
       return [...missing];
     } catch (error) {
       while (this.pdf.getPageCount() > start) this.pdf.removePage(start);
@@ -71,7 +76,7 @@ export class PrintFile {
   }
 
   save(): Promise<Uint8Array> {
-    return this.file.save();
+    return this.file.save(this.documentBytes + this.pdf.getPageCount() * OUR_BYTES_FOR_A_PAGE);
   }
 
   private async copyPages(document: Buffer, missing: Set<string>): Promise<Draft[]> {
@@ -140,7 +145,7 @@ export class PrintFile {
     const canvas = new Canvas(this.file.fonts);
     const draw = (text: string, place: Square): void => {
       canvas.erase(withQuietZone(place));
-      canvas.matrix('datamatrix', text, place);
+      canvas.matrix(textMatrix(text), place);
     };
     if (dataMatrix.enabled) draw(mark, dataMatrix);
     if (dataMatrix.enabled && formPlace.enabled && formMark) draw(formMark, formPlace);

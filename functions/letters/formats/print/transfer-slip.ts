@@ -56,7 +56,7 @@ export function fillTransferSlip(canvas: Canvas, fields: Fields): void {
 
   const code = giroCode(fields);
   if (!code) return;
-  canvas.matrix('qrcode', code, { left: 15, top: 202, size: 32 });
+  canvas.qrCode(code, { left: 15, top: 202, size: 32 });
   canvas.text('GiroCode', 31, 240, { ...BOLD, centred: true });
   canvas.text('für Ihre Banking-App', 31, 244, { centred: true });
 }
