@@ -136,6 +136,8 @@ function splitterFor(delimiter: string): Split {
   const parser = new Papa.Parser({ delimiter, newline: '\n' });
   const literal = new Papa.Parser({ delimiter, newline: '\n', fastMode: true });
   return (text) => {
+    const plain = plainCells(text, delimiter);
+    if (plain) return plain;
     const { data, errors }: Papa.ParseResult<string[]> = parser.parse(text, 0, false);
     if (errors.length === 0) return data[0] ?? [];
     if (errors[0]?.code === 'MissingQuotes' || text.includes('\n')) return undefined;
@@ -143,6 +145,28 @@ function splitterFor(delimiter: string): Split {
     const cells: string[] = literal.parse(text, 0, false).data[0];
     return cells.some(opensQuotation) ? undefined : cells.map(withoutQuoting);
   };
+}
+
+const QUOTE = 0x22;
+
+/**
+ * The cells of a record in which quotation marks only enclose whole cells. Undefined for any other record. Papa Parse
+ * sets itself up for each record, and alone would use half of the time that converting bills may take.
+ */
+function plainCells(text: string, delimiter: string): string[] | undefined {
+  if (text.includes('\n')) return undefined;
+  const mark = delimiter.charCodeAt(0);
+  const cells: string[] = [];
+  for (let at = 0; at <= text.length; at++) {
+    const isQuoted = at < text.length && text.charCodeAt(at) === QUOTE;
+    const start = isQuoted ? ++at : at;
+    const closing = isQuoted ? QUOTE : mark;
+    while (at < text.length && text.charCodeAt(at) !== closing) at++;
+    cells.push(text.slice(start, at));
+    if (!isQuoted) continue;
+    if (++at > text.length || (at < text.length && text.charCodeAt(at) !== mark)) return undefined;
+  }
+  return cells;
 }
 
 class CsvReader {
@@ -168,7 +192,8 @@ class CsvReader {
       }
       const { header, split } = this.found;
       const { open } = this;
-      const [line, whole] = open ? [open.line, `${open.text}\n${text}`] : [first + index, text];
+      const line = open ? open.line : first + index;
+      const whole = open ? `${open.text}\n${text}` : text;
       const cells = split(whole);
       this.open = cells ? undefined : { line, text: whole };
       if (open && (first + index - line > MOST_LINES_IN_A_CELL || whole.length > LONGEST_LINE))

@@ -1,4 +1,4 @@
-import { isAscii } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { chardet } from 'jschardet';
 
@@ -19,6 +19,20 @@ const CANDIDATES: Record<string, FoundEncoding> = {
 
 const LINE_END = Buffer.from('\n');
 
+function encodingOf(part: Buffer, expected: FoundEncoding): FoundEncoding {
+  // jschardet takes a fifth of the time that converting bills may take, so it is not asked where only the expected
+  // candidate is left: the bytes are not UTF-8, and have neither a byte order mark nor the zeros of UTF-16.
+  if (expected === 'windows-1252' && !isUtf8(part) && isAscii(part.subarray(0, 1)) && !part.includes(0))
+    return expected;
+  // A line end is appended, since a final "ß" in Windows-1252 would otherwise look like a UTF-8 character that is cut off.
+  const { encoding } = chardet.detect(Buffer.concat([part, LINE_END]), {
+    includeEncodings: ['ascii', ...Object.keys(CANDIDATES)],
+    maxBytes: part.length + 1,
+    compatNames: false,
+  });
+  return CANDIDATES[encoding ?? ''] ?? expected;
+}
+
 /** Turns one file into text, in one go or in parts that end with a line. The first part beyond ASCII settles its encoding. */
 export class Decoder {
   private decoder: ReturnType<typeof iconv.getDecoder> | undefined;
@@ -33,16 +47,13 @@ export class Decoder {
   decode(part: Buffer): string {
     // Detection waits for a part that is not plain ASCII, which would only get a guess. Zero bytes point to UTF-16.
     if (!this.decoder && (!isAscii(part) || part.includes(0))) {
-      // A line end is appended, since a final "ß" in Windows-1252 would otherwise look like a UTF-8 character that is cut off.
-      const { encoding } = chardet.detect(Buffer.concat([part, LINE_END]), {
-        includeEncodings: ['ascii', ...Object.keys(CANDIDATES)],
-        maxBytes: part.length + 1,
-        compatNames: false,
-      });
-      this.encoding = CANDIDATES[encoding ?? ''] ?? this.encoding;
+      this.encoding = encodingOf(part, this.encoding);
       this.decoder = iconv.getDecoder(this.encoding);
     }
-    return this.decoder ? this.decoder.write(part) : part.toString('latin1');
+    if (!this.decoder) return part.toString('latin1');
+    // Windows-1252 differs from ISO-8859-1, which Node decodes many times as fast, only in these 32 bytes.
+    const latin1 = this.encoding === 'windows-1252' && part.toString('latin1');
+    return latin1 && !/[\x80-\x9f]/.test(latin1) ? latin1 : this.decoder.write(part);
   }
 
   /** Ends the decoding. Returns a replacement character if the file ends inside a character, and otherwise "". */

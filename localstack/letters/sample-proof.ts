@@ -1,6 +1,6 @@
 import sharp from 'sharp';
 import type { Scan } from '../../functions/letters/model.js';
-import { escapeXml } from '../../functions/shared/xml.js';
+import { escapeXml } from '../../functions/shared/xml-escape.js';
 
 const [WIDTH, HEIGHT] = [1654, 2338];
 

@@ -1,4 +1,4 @@
-import { escapeXml, readFragment } from '../../shared/xml.js';
+import { escapeXml } from '../../shared/xml-escape.js';
 import type { BillDocument } from '../config/document.js';
 
 /** A value for each field of a document, as its XML has them. */
@@ -11,8 +11,8 @@ export function prologue(root: string, dtdFolder: string): string {
 
 /**
  * Writes ISO-8859-1 with LF. `onRecord` is told at which byte each record begins. It is hand-made because
- * fast-xml-parser's builder takes four times as long, 1.7 s for 100,000 records where this takes 0.4 s, which would
- * raise the ratio to xmllint in docs/performance.md from 2.5 to over 4.
+ * fast-xml-parser's builder takes 1.7 s for 100,000 records, more than the whole conversion may take beside xmllint
+ * in docs/performance.md. Joining strings would still take half of that time, so it writes bytes.
  */
 export async function* billXml(
   { name, record, fields }: BillDocument,
@@ -20,29 +20,73 @@ export async function* billXml(
   batches: AsyncIterable<Row[]>,
   onRecord?: (row: Row, offset: number) => void,
 ): AsyncIterable<Buffer> {
-  const tags = fields.map(
-    (field, index) => `${index > 0 ? `</${fields[index - 1]?.name}>` : `<${record}>`}\n<${field.name}>`,
+  const tags = fields.map((field, index) =>
+    latin1(`${index > 0 ? `</${fields[index - 1]?.name}>` : `<${record}>`}\n<${field.name}>`),
   );
-  const end = `</${fields.at(-1)?.name}>\n</${record}>\n`;
-  const isText = fields.map(({ kind }) => kind === 'text');
-  let text = `${prologue(name, dtdFolder)}<${name}>\n<transaktions_id>${escapeXml(id, 'latin1')}</transaktions_id>\n`;
-  let written = 0;
-  for await (const rows of batches) {
-    for (const row of rows) {
-      onRecord?.(row, written + text.length);
-      for (const [index, value] of row.entries())
-        text += tags[index] + (isText[index] ? escapeXml(value, 'latin1') : value);
-      text += end;
+  const end = latin1(`</${fields.at(-1)?.name}>\n</${record}>\n`);
+  const xml = new XmlBytes();
+  xml.addMarkup(
+    latin1(
+      `${prologue(name, dtdFolder)}<${name}>\n<transaktions_id>${escapeXml(id, 'latin1')}</transaktions_id>\n`,
+    ),
+  );
+  const add = (row: Row): void => {
+    onRecord?.(row, xml.size);
+    let index = 0;
+    for (const tag of tags) {
+      xml.addMarkup(tag);
+      xml.addText(row[index++] ?? '');
     }
-    yield Buffer.from(text, 'latin1');
-    written += text.length;
-    text = '';
+    xml.addMarkup(end);
+  };
+  for await (const rows of batches) {
+    rows.forEach(add);
+    yield* xml.fullChunks.splice(0);
   }
-  yield Buffer.from(`${text}</${name}>\n`, 'latin1');
+  xml.addMarkup(latin1(`</${name}>\n`));
+  xml.endChunk();
+  yield* xml.fullChunks;
 }
 
-/** Reads back a run of whole records. The last run of a bill is followed by the end tag of its root. */
-export function rowsIn(xml: Buffer): Row[] {
-  const [run] = readFragment(`<run>${xml.toString('latin1')}`);
-  return run?.children.map((record) => record.children.map(({ content }) => content)) ?? [];
+const latin1 = (text: string): Buffer => Buffer.from(text, 'latin1');
+
+const CHUNK_BYTES = 512 * 1024;
+const [AMPERSAND, LESS, GREATER] = [0x26, 0x3c, 0x3e];
+
+class XmlBytes {
+  readonly fullChunks: Buffer[] = [];
+  private chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  private used = 0;
+  private before = 0;
+
+  get size(): number {
+    return this.before + this.used;
+  }
+
+  addMarkup(bytes: Buffer): void {
+    if (this.used + bytes.length > this.chunk.length) this.endChunk(bytes.length);
+    this.chunk.set(bytes, this.used);
+    this.used += bytes.length;
+  }
+
+  addText(text: string): void {
+    if (this.used + text.length > this.chunk.length) this.endChunk(text.length);
+    const { chunk, used } = this;
+    for (let at = 0; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code > 0xff || code === AMPERSAND || code === LESS || code === GREATER) {
+        this.addMarkup(latin1(escapeXml(text, 'latin1')));
+        return;
+      }
+      chunk[used + at] = code;
+    }
+    this.used += text.length;
+  }
+
+  endChunk(needed = 0): void {
+    this.fullChunks.push(this.chunk.subarray(0, this.used));
+    this.chunk = Buffer.allocUnsafe(Math.max(CHUNK_BYTES, needed));
+    this.before += this.used;
+    this.used = 0;
+  }
 }

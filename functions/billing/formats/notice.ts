@@ -1,6 +1,6 @@
 import { XMLBuilder } from 'fast-xml-parser';
 import type { Message } from '../../shared/notices/notice.js';
-import { escapeXml } from '../../shared/xml.js';
+import { escapeXml } from '../../shared/xml-escape.js';
 import type { BillingConfig } from '../config/schema.js';
 import type { Issue } from '../model.js';
 import { prologue } from './bill-xml.js';

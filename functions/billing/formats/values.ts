@@ -62,9 +62,17 @@ const DASH_FOR_CENTS = /(?<=\d)([.,]) ?[-−–—]{1,2}(?= ?\)?$)/;
 // What is left when a program subtracts equal sums in floating point: "-1,13687E-13".
 const NEXT_TO_NOTHING = /^-?\d(?:[.,]\d+)?E-(?:0?9|[1-9]\d)$/i;
 
+/** `25.508,75` is `25508.75`. */
+function fromGerman(text: string): string {
+  let amount = `.${text.slice(-2)}`;
+  let end = text.length - 3;
+  for (; end > 4 && text[end - 4] === '.'; end -= 4) amount = text.slice(end - 3, end) + amount;
+  return text.slice(0, end) + amount;
+}
+
 function readAmount(text: string): Reading {
+  if (AS_IN_GERMAN.test(text)) return fromGerman(text);
   if (AS_WRITTEN.test(text)) return text;
-  if (AS_IN_GERMAN.test(text)) return `${text.slice(0, -3).replaceAll('.', '')}.${text.slice(-2)}`;
   if (NEXT_TO_NOTHING.test(text)) return '0.00';
   const bare = text.replace(/€|EUR/i, '').replace(/\s+/g, ' ').trim().replace(DASH_FOR_CENTS, '$100');
   // The accounting format shows zero as a dash.
@@ -112,10 +120,21 @@ export function writeAmount(cents: bigint): string {
   return `${cents < 0n ? '-' : ''}${digits.slice(0, -2)}.${digits.slice(-2)}`;
 }
 
+const ZERO = 0x30;
+
 /** The cents of an amount as the XML has it. An empty amount is 0. */
 export function centsOf(amount: string): bigint {
-  // 15 digits are a safe integer, and BigInt(number) is much faster than BigInt(string).
-  return BigInt(Number(amount.slice(0, -3) + amount.slice(-2)));
+  return BigInt(centsAsNumber(amount));
+}
+
+/** An amount has at most 15 digits, which are a safe integer. A sum of many may not be one. */
+export function centsAsNumber(amount: string): number {
+  let cents = 0;
+  for (let at = 0; at < amount.length; at++) {
+    const digit = amount.charCodeAt(at) - ZERO;
+    if (digit >= 0) cents = cents * 10 + digit;
+  }
+  return amount.startsWith('-') ? -cents : cents;
 }
 
 const DATES = [

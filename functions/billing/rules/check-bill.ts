@@ -6,11 +6,11 @@ import { worded } from '../../shared/phrases/stored.js';
 import { withoutTextMarker } from '../../shared/spreadsheet.js';
 import type { ByteStream } from '../../shared/storage.js';
 import { excerpt } from '../../shared/text.js';
-import type { BillDocument } from '../config/document.js';
+import type { BillDocument, BillField } from '../config/document.js';
 import type { BillType } from '../config/schema.js';
 import { readTable, type TableRow } from '../formats/bill-table.js';
 import type { Row } from '../formats/bill-xml.js';
-import { centsOf, readValue, writeAmount } from '../formats/values.js';
+import { centsAsNumber, centsOf, readValue, writeAmount } from '../formats/values.js';
 import { FINDINGS } from '../phrases/findings.js';
 
 export const LIMITS = { bytes: 200 * 1024 ** 2, findings: 10_000, ranges: 100_000 };
@@ -98,6 +98,13 @@ function note({ findings, more }: BillRefused, file: string, line: number, fault
   else if (more.push([line, line]) >= LIMITS.ranges) throw new InputError(FINDINGS.tooManyBadRows, { line });
 }
 
+/** A field, with its cell in the latest row and what was read from that. */
+interface Column {
+  field: BillField;
+  cell: string;
+  value: string | undefined;
+}
+
 function rowChecker(
   { fields, sum }: BillDocument,
   warn: (line: number, message: Text, field: string) => void,
@@ -106,7 +113,26 @@ function rowChecker(
   const [totalAt, partsAt] = [placeOf(sum?.total ?? ''), sum?.of.map(placeOf) ?? []];
   const padded = new Set<string>();
   // Dates, banks and zeros mostly repeat from row to row, and need reading only once.
-  const above = fields.map(() => ({ text: '', value: '' }));
+  const columns = fields.map((field): Column => ({ field, cell: '', value: undefined }));
+
+  /** Undefined if the cell has a fault. */
+  const read = (field: BillField, cell: string, line: number, faults: Fault[]): string | undefined => {
+    const text = cell.trim();
+    const bare = withoutTextMarker(text).trim();
+    const value = bare ? readValue(field, text) : field.optional ? '' : undefined;
+    if (typeof value !== 'string') {
+      faults.push({
+        field: field.name,
+        message: value ? FINDINGS.value({ value: excerpt(text, 40), why: value.why }) : COMMON.empty,
+      });
+      return undefined;
+    }
+    if (field.padTo && value.length > bare.length && !padded.has(field.name)) {
+      padded.add(field.name);
+      warn(line, FINDINGS.padded({ digits: field.padTo }), field.name);
+    }
+    return value;
+  };
 
   return (given, faults) => {
     if ('fault' in given) {
@@ -114,33 +140,37 @@ function rowChecker(
       return [];
     }
     let canAdd = sum !== undefined;
-    const row = fields.map((field, index) => {
-      const text = given.cells[index]?.trim() ?? '';
-      const last = above[index];
-      if (text && text === last?.text) return last.value;
-      const bare = withoutTextMarker(text).trim();
-      const value = bare ? readValue(field, text) : field.optional ? '' : undefined;
-      if (typeof value !== 'string') {
-        faults.push({
-          field: field.name,
-          message: value ? FINDINGS.value({ value: excerpt(text, 40), why: value.why }) : COMMON.empty,
-        });
-        if (index === totalAt || partsAt.includes(index)) canAdd = false;
-        return '';
+    const row = columns.map((column, index) => {
+      const cell = given.cells[index] ?? '';
+      if (cell !== column.cell || column.value === undefined) {
+        column.cell = cell;
+        column.value = read(column.field, cell, given.line, faults);
       }
-      if (field.padTo && value.length > bare.length && !padded.has(field.name)) {
-        padded.add(field.name);
-        warn(given.line, FINDINGS.padded({ digits: field.padTo }), field.name);
-      }
-      above[index] = { text, value };
-      return value;
+      if (column.value === undefined && (index === totalAt || partsAt.includes(index))) canAdd = false;
+      return column.value ?? '';
     });
-    const parts = canAdd && partsAt.reduce((cents, place) => cents + centsOf(row[place] ?? ''), 0n);
-    if (parts !== false && parts !== centsOf(row[totalAt] ?? ''))
+    if (canAdd && !addsUp(row, partsAt, totalAt))
       faults.push({
         field: sum?.total,
-        message: FINDINGS.wrongSum({ total: row[totalAt] || FINDINGS.nothing, sum: writeAmount(parts) }),
+        message: FINDINGS.wrongSum({
+          total: row[totalAt] || FINDINGS.nothing,
+          sum: writeAmount(sumOf(row, partsAt)),
+        }),
       });
     return row;
   };
+}
+
+function sumOf(row: Row, places: number[]): bigint {
+  return places.reduce((cents, place) => cents + centsOf(row[place] ?? ''), 0n);
+}
+
+/** Numbers add up faster than BigInts, and exactly as long as they stay safe integers. */
+function addsUp(row: Row, partsAt: number[], totalAt: number): boolean {
+  let rest = centsAsNumber(row[totalAt] ?? '');
+  for (const place of partsAt) {
+    rest -= centsAsNumber(row[place] ?? '');
+    if (!Number.isSafeInteger(rest)) return sumOf(row, partsAt) === centsOf(row[totalAt] ?? '');
+  }
+  return rest === 0;
 }

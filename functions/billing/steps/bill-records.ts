@@ -1,8 +1,8 @@
 // Reads a bill's records for the portal. It reads only the bytes that it needs, so a bill of any size opens at once.
 import { buffer, json } from 'node:stream/consumers';
 import type { Services } from '../../shared/work/services.js';
-import { rowsIn } from '../formats/bill-xml.js';
 import { BILL_FILES, contentsSchema, ROWS_PER_PAGE, type TablePage } from '../formats/contents.js';
+import { rowsIn } from '../formats/read-bill-xml.js';
 import { billFolder, type Issued } from '../model.js';
 import { searchable } from '../rules/search-text.js';
 

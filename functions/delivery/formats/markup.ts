@@ -1,4 +1,4 @@
-import { escapeXml } from '../../shared/xml.js';
+import { escapeXml } from '../../shared/xml-escape.js';
 
 /** Text that is XML already, so that the `xml` template does not escape it. */
 export class Markup {

@@ -1,5 +1,5 @@
 import { sha256 } from '../../shared/digest.js';
-import { escapeXml } from '../../shared/xml.js';
+import { escapeXml } from '../../shared/xml-escape.js';
 import type { Entry } from './attributes.js';
 import { readCertificate } from './certificate.js';
 import { REVOCATION_LISTS, readCrl } from './crl.js';

@@ -3,7 +3,7 @@ import { readSync } from 'node:fs';
 import { type FileHandle, open, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Scratch, SeekableFile } from '../storage.js';
+import type { ByteStream, Scratch, SeekableFile } from '../storage.js';
 
 const CHUNK_BYTES = 1024 * 1024;
 
@@ -13,12 +13,24 @@ export const diskScratch: Scratch = async (content, use) => {
   try {
     // The open file is unlinked at once, so that decrypted content disappears with the process, even after a time-out.
     await unlink(path);
-    for await (const chunk of content) await handle.appendFile(chunk);
+    await append(handle, content);
     return await use(seekable(handle, (await handle.stat()).size));
   } finally {
     await handle.close();
   }
 };
+
+/** Writes each chunk while the next is being made. */
+async function append(handle: FileHandle, content: ByteStream): Promise<void> {
+  let writing = Promise.resolve();
+  for await (const chunk of content) {
+    await writing;
+    writing = handle.appendFile(chunk);
+    // A failure is met at the next chunk, and must not end the process as unhandled before that.
+    writing.catch(() => undefined);
+  }
+  await writing;
+}
 
 function seekable(handle: FileHandle, size: number): SeekableFile {
   const read = async (position: number, length: number, into?: Buffer): Promise<Buffer> => {

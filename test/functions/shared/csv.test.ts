@@ -1,5 +1,7 @@
+import fc from 'fast-check';
+import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { readCsv, readOwnCsv, writeCsv } from '../../../functions/shared/csv.js';
+import { readCsv, readOwnCsv, streamCsv, writeCsv } from '../../../functions/shared/csv.js';
 import { ansi } from '../../support/packages.js';
 
 const read = (content) => readCsv(Buffer.from(content), ['id', 'status'], ['reason']);
@@ -62,3 +64,20 @@ test('what a spreadsheet would run as a formula stays text', () => {
     `'=1+1;'+49;'@x;"a;b";Müller\r\n`,
   );
 });
+
+test('each record that Papa Parse reads without an error has the cells that it finds', () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.string({ unit: fc.constantFrom('"', '"', ';', ';', 'a', ' '), maxLength: 9 }),
+      async (rest) => {
+        const record = `x;${rest}`;
+        const { data, errors } = Papa.parse(record, { delimiter: ';', newline: '\n' });
+        fc.pre(errors.length === 0);
+        const found = [];
+        for await (const { records } of streamCsv([{ first: 1, lines: ['id;status', record] }], () => true))
+          found.push(...records.map(({ cells }) => cells));
+        expect(found).toEqual(data);
+      },
+    ),
+    { numRuns: 2000 },
+  ));

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { encodingOf, escapeXml, readXml, splitDeclaration } from '../../../functions/shared/xml.js';
+import { encodingOf, readXml, splitDeclaration } from '../../../functions/shared/xml.js';
+import { escapeXml } from '../../../functions/shared/xml-escape.js';
 
 test('text is read as it was written, whatever it looks like', () => {
   const texts = ['007', ' a ', '', 'true', '&amp;<b>"€🏠', '&'.repeat(50_000)];

@@ -4,9 +4,10 @@ import iconv from 'iconv-lite';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import { billCsv } from '../../../../functions/billing/formats/bill-csv.js';
-import { rowsIn } from '../../../../functions/billing/formats/bill-xml.js';
+import { billXml } from '../../../../functions/billing/formats/bill-xml.js';
 import { billDtd, NOTICE_DTD } from '../../../../functions/billing/formats/dtd.js';
 import { noticeXml } from '../../../../functions/billing/formats/notice.js';
+import { rowsIn } from '../../../../functions/billing/formats/read-bill-xml.js';
 import { BillRefused, checkedRows, LIMITS } from '../../../../functions/billing/rules/check-bill.js';
 import {
   converted,
@@ -153,6 +154,31 @@ test('sums are exact where floats are not, and may be negative', async () => {
   ];
   const xml = await converted(table(rows.map((one) => row({ ...zero, ...one }))));
   expect(recordsOf(xml).map((cells) => cells[13])).toEqual(['0.30', '-5.00']);
+});
+
+test('a sum is exact also where its parts together are past the safe integers', async () => {
+  const names = Array.from({ length: 23 }, (_, index) => `a${index}`);
+  const [total, ...of] = names;
+  const fields = names.map((name) => ({ name, kind: 'amount' }));
+  const type = { ...MU, document: { ...MU.document, fields, sum: { total, of } } };
+  const parts = [...Array(11).fill('9999999999999.99'), ...Array(11).fill('-9999999999999.99')];
+  expect(await refusalOf(table([['0.00', ...parts]], names), { type })).toEqual([]);
+  expect(await refusalOf(table([['0.01', ...parts]], names), { type })).toEqual([
+    expect.stringContaining('line 2, a0'),
+  ]);
+});
+
+test('records keep their values and their offsets across the chunks of a long bill', async () => {
+  const rows = Array.from({ length: 3000 }, (_, index) =>
+    row({ liegenschaftsadresse: `${'Łódź & <Wien> ß '.repeat(index % 20)}${index}` }),
+  );
+  const offsets = [];
+  const heading = { id: 'probe', dtdFolder: '' };
+  const xml = await buffer(billXml(MU.document, heading, [rows], (_, offset) => offsets.push(offset)));
+  expect(recordsOf(xml)).toEqual(rows);
+  expect(offsets).toEqual(
+    [...xml.toString('latin1').matchAll(/<lastschriftanzeige>/g)].map(({ index }) => index),
+  );
 });
 
 test('past the most findings, the other bad lines are listed as ranges', async () => {
