@@ -13,7 +13,8 @@ const key = tools.newKey(
   'Key-Type: RSA\nKey-Length: 3072\nSubkey-Type: RSA\nSubkey-Length: 3072\nPreferences: AES256 SHA256 ZLIB',
 );
 const asAFile = (archive) => tools.encrypt(archive, key.publicFile, '--compress-algo', 'none');
-const fromAPipe = (archive) => tools.encryptPiped(archive, key.publicFile, '--compress-algo', 'zlib');
+const fromAPipe = (method) => (archive) =>
+  tools.encryptPiped(archive, key.publicFile, '--compress-algo', method);
 
 function sent(count, encrypt) {
   const { name, files, control } = heavyPackage(count);
@@ -32,7 +33,8 @@ const DECRYPT = 'gpg --homedir "$0" --batch --yes -qo a.zip -d *.gpg';
 
 test.each([
   ['as a file', asAFile],
-  ['from a pipe, compressed', fromAPipe],
+  ['from a pipe, with zlib', fromAPipe('zlib')],
+  ['from a pipe, with bzip2', fromAPipe('bzip2')],
 ])('check 1,000 letters, 100 MB, encrypted %s', async (how, encrypt) => {
   const [whole, least] = [sent(1000, encrypt), sent(1, encrypt)];
   const [ours, starts, peers, floors] = [[], [], [], []];

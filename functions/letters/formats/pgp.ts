@@ -8,9 +8,10 @@ import type { ByteStream } from '../../shared/storage.js';
 import { excerpt } from '../../shared/text.js';
 import { after, MINUTE } from '../../shared/time.js';
 import { FINDINGS } from '../phrases/findings.js';
+import { inBigChunks } from './big-chunks.js';
 import { enforce, LIMITS } from './limits.js';
-import { inBigChunks, PacedSource } from './paced-source.js';
 import { watchCiphers, withAnyCipher } from './pgp-ciphers.js';
+import './pgp-packets.js';
 import { requireSignature } from './pgp-signature.js';
 
 const ARMOR_START = '-----BEGIN PGP MESSAGE-----';
@@ -44,11 +45,20 @@ export async function* decrypt(
     enableParsingV5Entities: true,
     maxDecompressedMessageSize: LIMITS.unpackedBytes.most,
   };
-  const source = new PacedSource(encrypted);
+  // An error in reading the input is not the partner's fault, and must not be reported as a damaged message.
+  let readFailure: unknown;
+  async function* input(): AsyncGenerator<Buffer> {
+    try {
+      yield* inBigChunks(encrypted);
+    } catch (error) {
+      readFailure = error;
+      throw error;
+    }
+  }
   let message: Message | undefined;
   let lackingCipher: ReturnType<typeof watchCiphers> | undefined;
   try {
-    message = await readMessage(source.input(), config);
+    message = await readMessage(input(), config);
     lackingCipher = watchCiphers(message.packets);
     const { data, signatures } = await openpgp.decrypt({
       message,
@@ -59,14 +69,14 @@ export async function* decrypt(
       config,
     });
     let size = 0;
-    for await (const chunk of inBigChunks(source.output(data as ByteStream))) {
+    for await (const chunk of inBigChunks(data as ByteStream)) {
       size += chunk.length;
       enforce(LIMITS.unpackedBytes, size, FINDINGS.theDecryptedPackage);
       yield chunk;
     }
     if (signers) await requireSignature(signatures, signers);
   } catch (error) {
-    throw source.failure ?? lackingCipher?.() ?? (await explain(error, message, keys));
+    throw readFailure ?? lackingCipher?.() ?? (await explain(error, message, keys));
   }
 }
 

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
+import { deflateSync } from 'node:zlib';
 import * as openpgp from 'openpgp';
 import { describe, expect, test } from 'vitest';
 import { generateKey, readKeys, readSecretKeys, tryKey } from '../../../../functions/letters/formats/keys.js';
@@ -163,6 +164,61 @@ test.each([
   const opening = open(make());
   await expect(opening).rejects.toThrow(InputError);
   await expect(opening).rejects.toThrow(cause);
+});
+
+describe('packets within the encryption', () => {
+  const wrapped = (packets, ...options) =>
+    tools.encrypt(packets, ourFile, '--no-literal', '-z', '0', ...options);
+  const packet = (tag, ...parts) => {
+    const body = Buffer.concat(parts.map((part) => Buffer.from(part)));
+    const header = Buffer.from([0xc0 | tag, 255, 0, 0, 0, 0]);
+    header.writeUInt32BE(body.length, 2);
+    return Buffer.concat([header, body]);
+  };
+  const literalOf = (data) => packet(11, 'b\0\0\0\0\0', data);
+  const literal = literalOf(content);
+  const zlib = deflateSync(literal);
+
+  test.each(['AES128', 'AES256'])(
+    'are read with %s wherever they end within a block or a chunk',
+    async (cipher) => {
+      const lengths = [0, 1, 12, 13, ...[-53, -52, -31, -21, -20, -19, -4].map((more) => 2 ** 20 + more)];
+      for (const length of lengths) {
+        const data = content.subarray(0, length);
+        const message = wrapped(literalOf(data), '--cipher-algo', cipher);
+        expect((await open(message)).equals(data), `${length} bytes`).toBe(true);
+      }
+    },
+  );
+
+  test('are refused if a bit of the prefix, of a header or of the integrity check is changed', async () => {
+    const [key] = await secretKeysOf(other);
+    const message = tools.encrypt(content, other.publicFile, '--compress-algo', 'zlib');
+    const data = 3 + message.readUInt16BE(1) + 3;
+    const places = [0, 15, 17, 18, 19, 20, 22, 24, 40].map((offset) => data + offset);
+    for (const at of [...places, ...[1, 20, 21, 22, 23].map((back) => message.length - back)])
+      await expect(open(flipped(message, at), { keys: [key] }), `at ${at}`).rejects.toThrow(
+        'cut off or damaged',
+      );
+  });
+
+  test.each([
+    ['a second literal packet', () => Buffer.concat([literal, literal])],
+    ['bytes after the literal packet', () => Buffer.concat([literal, Buffer.from('rest')])],
+    ['another encrypted message', () => sealed()],
+    ['compressed data that is cut off', () => packet(8, [2], zlib.subarray(0, -3))],
+    ["a wrong checksum of zlib's", () => packet(8, [2], flipped(zlib, zlib.length - 1))],
+    ['compressed data within compressed data', () => packet(8, [2], deflateSync(packet(8, [2], zlib)))],
+    ['an unknown compression', () => packet(8, [9], literal, literal)],
+  ])('with %s are refused', async (_, make) => {
+    await expect(open(wrapped(make()))).rejects.toThrow('cut off or damaged');
+  });
+
+  test('that are not allowed are not named if the message was changed', async () => {
+    const message = wrapped(sealed());
+    await expect(open(message)).rejects.toThrow('not allowed');
+    await expect(open(flipped(message, message.length - 1))).rejects.toThrow('Modification detected');
+  });
 });
 
 test.each([0, 1_200_000])('a read that fails after %i bytes is not blamed on the message', async (length) => {
