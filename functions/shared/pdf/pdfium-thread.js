@@ -34,16 +34,21 @@ memory.grow = (pages) => {
 };
 pdfium.PDFiumExt_Init();
 
-parentPort?.on('message', (/** @type {Question} */ question) => {
+parentPort?.on('message', (/** @type {Question[]} */ questions) => {
+  for (const question of questions) parentPort?.postMessage(answerTo(question));
+});
+
+/** @param {Question} question */
+function answerTo(question) {
   try {
     const answers = withDocument(question.bytes, (document) =>
       'rows' in question ? inkedRows(document, question.rows) : lookAt(document, question.pages),
     );
-    parentPort?.postMessage(isOutOfMemory ? undefined : answers);
+    return isOutOfMemory ? undefined : answers;
   } catch {
-    parentPort?.postMessage(undefined);
+    return undefined;
   }
-});
+}
 
 /** @template T @param {Uint8Array} bytes @param {(document: number) => T} use */
 function withDocument(bytes, use) {

@@ -4,6 +4,7 @@ import type { Limit } from '../../../shared/limits.js';
 import { PastLimitError } from '../../../shared/limits.js';
 import { isCutOff } from '../../../shared/pdf/defects.js';
 import { contentsOf, dictAt, inheritedEntry, openPdf, resolved } from '../../../shared/pdf/objects.js';
+import { roomForAPdf } from '../../../shared/pdf/renderer.js';
 import { filtersOf, PDF_LIMITS, UnpackBudget, unpackStream } from '../../../shared/pdf/streams.js';
 import { COMMON } from '../../../shared/phrases/common.js';
 import type { Text } from '../../../shared/phrases/phrase.js';
@@ -19,17 +20,24 @@ import { refuseDynamicForm } from './xfa.js';
 export type PdfFacts =
   { pages: (Orientation | 'square')[]; survey?: PageSurvey[] | undefined } | { damage: Text };
 
+export interface Preflight {
+  print: PrintSettings;
+  /** No PDF is begun to be rendered after this time, by `performance.now()`. */
+  renderUntil: number;
+}
+
 /**
  * Opens a PDF as leniently as a viewer does, and then makes sure that nothing of it is missing or too big.
- * With `preflight`, its pages are surveyed too.
+ * With `preflight`, its pages are surveyed too. It returns while they are being rendered, so that the next can be opened.
  */
-export async function examinePdf(
+export async function beginExamination(
   bytes: Buffer,
-  preflight?: { print: PrintSettings; renders: boolean },
-): Promise<PdfFacts> {
+  preflight?: Preflight,
+): Promise<{ facts: PdfFacts | Promise<PdfFacts> }> {
   const budget = new UnpackBudget();
   let pages: (Orientation | 'square')[];
   let outline: Outline | undefined;
+  await roomForAPdf();
   try {
     checkEnvelope(bytes);
     const pdf = await budget.cover(() => openPdf(bytes));
@@ -37,15 +45,24 @@ export async function examinePdf(
     outline = preflight && (await budget.cover(() => outlineOf(pdf, bytes, preflight.print)));
     if (budget.passed) throw budget.passed;
   } catch (error) {
-    const pastLimit = budget.passed ?? (error instanceof PastLimitError && error);
-    if (pastLimit) return { damage: FINDINGS.pastLimit({ limit: pastLimit.limit.words }) };
-    if (error instanceof InputError) return { damage: error.wording };
-    // The parser's own message is not passed on, because it can quote personal data from the letter.
-    return {
-      damage: bytes.includes('/Encrypt') ? FINDINGS.pdfLockedOrDamaged : FINDINGS.pdfBeyondRepair,
-    };
+    return { facts: { damage: damageOf(budget.passed ?? error, bytes) } };
   }
-  return { pages, survey: outline && (await surveyPages(outline, preflight?.renders)) };
+  return { facts: preflight && outline ? surveyed(pages, outline, preflight) : { pages } };
+}
+
+async function surveyed(
+  pages: (Orientation | 'square')[],
+  outline: Outline,
+  { renderUntil }: Preflight,
+): Promise<PdfFacts> {
+  return { pages, survey: await surveyPages(outline, renderUntil) };
+}
+
+function damageOf(error: unknown, bytes: Buffer): Text {
+  if (error instanceof PastLimitError) return FINDINGS.pastLimit({ limit: error.limit.words });
+  if (error instanceof InputError) return error.wording;
+  // The parser's own message is not passed on, because it can quote personal data from the letter.
+  return bytes.includes('/Encrypt') ? FINDINGS.pdfLockedOrDamaged : FINDINGS.pdfBeyondRepair;
 }
 
 function soundPages(pdf: PDF, budget: UnpackBudget): (Orientation | 'square')[] {

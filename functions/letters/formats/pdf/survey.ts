@@ -93,9 +93,10 @@ async function flattened(source: PDF): Promise<PDF> {
 
 export async function surveyPages(
   { pages, bytes, questions }: Outline,
-  renders = true,
+  renderUntil: number,
 ): Promise<PageSurvey[]> {
-  const answers = renders ? await lookAtPages(bytes, questions) : undefined;
+  const answers =
+    performance.now() < renderUntil ? await lookAtPages(bytes, questions, renderUntil) : undefined;
   return pages.map(({ fieldsInWindow, ...page }, index) => {
     const answer = answers?.[index];
     const [hasInkInMargin = false, hasInkUnderMark = false, hasInkUnderFranking = false] =

@@ -1,5 +1,4 @@
 import type { Key, PrivateKey } from 'openpgp';
-import pMap from 'p-map';
 import { sha256 } from '../../../shared/digest.js';
 import { InputError, LimitError } from '../../../shared/errors.js';
 import type { ByteStream, Scratch, SeekableFile } from '../../../shared/storage.js';
@@ -7,6 +6,7 @@ import { MINUTE } from '../../../shared/time.js';
 import { ACK, type AckStatus } from '../../formats/control.js';
 import { readLetterTable } from '../../formats/letter-table.js';
 import { enforce, LIMITS } from '../../formats/limits.js';
+import type { PdfFacts } from '../../formats/pdf/examine.js';
 import { decrypt } from '../../formats/pgp.js';
 import { readZip } from '../../formats/zip-reader.js';
 import { FINDINGS } from '../../phrases/findings.js';
@@ -33,8 +33,6 @@ export interface Inspection {
   keep?: (archive: SeekableFile, content: PackageContent) => Promise<void>;
 }
 
-// Files are read, parsed and rendered side by side. More would only cost memory.
-const FILES_AT_ONCE = 4;
 // Rendering ends after this, so that a package of big scans is still acknowledged within its function's 15 minutes.
 const RENDERING_TIME = 5 * MINUTE;
 
@@ -67,19 +65,27 @@ export async function readFiles(
   const entries = await readZip(archive);
   const table = pickTable(entries, delivery);
   // The PDF library is slow to load, and a package that is refused earlier does without it.
-  const { examinePdf } = await import('../../formats/pdf/examine.js');
+  const { beginExamination } = await import('../../formats/pdf/examine.js');
   const { print } = delivery.procedure;
-  const end = performance.now() + RENDERING_TIME;
-  return pMap(
-    entries,
-    async (entry): Promise<PackedFile> => {
-      const bytes = await entry.read();
-      const file = { name: entry.name, size: entry.size, sha256: sha256(bytes) };
-      if (entry === table) return { ...file, table: readLetterTable(bytes, delivery.procedure.encoding) };
-      if (!isDocument(entry.name, delivery.procedure)) return file;
-      const renders = needsRendering(print) && performance.now() < end;
-      return { ...file, facts: await examinePdf(bytes, withPreflight ? { print, renders } : undefined) };
-    },
-    { concurrency: FILES_AT_ONCE },
-  );
+  const renderUntil = needsRendering(print) ? performance.now() + RENDERING_TIME : 0;
+  const preflight = withPreflight ? { print, renderUntil } : undefined;
+  const files: (PackedFile | Promise<PackedFile>)[] = [];
+  for (const entry of entries) {
+    const bytes = await entry.read();
+    const file = { name: entry.name, size: entry.size, sha256: sha256(bytes) };
+    if (entry === table) files.push({ ...file, table: readLetterTable(bytes, delivery.procedure.encoding) });
+    else if (!isDocument(entry.name, delivery.procedure)) files.push(file);
+    else files.push(withFacts(file, await beginExamination(bytes, preflight)));
+  }
+  return Promise.all(files);
+}
+
+function withFacts(
+  file: PackedFile,
+  examination: { facts: PdfFacts | Promise<PdfFacts> },
+): Promise<PackedFile> {
+  const examined = Promise.resolve(examination.facts).then((facts) => ({ ...file, facts }));
+  // A failure is met only when all files are read, and must not end the process as unhandled before that.
+  examined.catch(() => undefined);
+  return examined;
 }

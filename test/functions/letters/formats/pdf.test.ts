@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { examinePdf } from '../../../../functions/letters/formats/pdf/examine.js';
+import { examinePdf } from '../../../support/examine.js';
 import { expectedOfSamples, SAMPLES, sample } from '../../../support/files.js';
 import { pdf } from '../../../support/packages.js';
 import { inflatingTo, PDF_BOMBS, packed, pdfOf, stream } from '../../../support/pdf-bombs.js';

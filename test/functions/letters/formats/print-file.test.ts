@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { examinePdf } from '../../../../functions/letters/formats/pdf/examine.js';
 import { ORDERS } from '../../../../functions/letters/formats/print/form-front.js';
 import { PrintFile } from '../../../../functions/letters/formats/print/print-file.js';
 import { writeTestSheet } from '../../../../functions/letters/formats/print/test-sheet.js';
 import { envelopeOf } from '../../../../functions/letters/rules/envelope.js';
+import { examinePdf } from '../../../support/examine.js';
 import { expectedOfSamples, fileWith, SAMPLES, sample } from '../../../support/files.js';
 import { FONTS } from '../../../support/letters.js';
 import { letter, pdf } from '../../../support/packages.js';

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { defaultProcedure } from '../../../../../functions/letters/config/schema.js';
-import { examinePdf } from '../../../../../functions/letters/formats/pdf/examine.js';
 import { checkLetter } from '../../../../../functions/letters/rules/check-letter.js';
+import { lookAtPages, roomForAPdf } from '../../../../../functions/shared/pdf/renderer.js';
+import { examinePdf } from '../../../../support/examine.js';
 import { SAMPLES, sample } from '../../../../support/files.js';
 import { onePage, plainStream, textAt, withAnnotations } from '../../../../support/one-page.js';
 import { letter, pdf } from '../../../../support/packages.js';
@@ -23,7 +24,7 @@ async function checked(document, changes = {}, { preflight = {}, ...settings } =
   const procedure = defaultProcedure('EHUG', {
     print: { ...settings, preflight: { fonts: 'off', ...preflight } },
   });
-  const facts = await examinePdf(document, { print: procedure.print, renders: true });
+  const facts = await examinePdf(document, { print: procedure.print, renderUntil: Infinity });
   const pdfLayout = facts.pages.map((lies) => (lies === 'landscape' ? '1QS' : '1HS')).join();
   const fields = letter({
     docAz: AZ,
@@ -143,7 +144,7 @@ test('the forms of a PDF with layers are held to the limit for page content', as
     });
   expect(await messagesOn(withForm(10))).toEqual([]);
   const { print } = defaultProcedure('EHUG', {});
-  expect(english(await examinePdf(withForm(101), { print, renders: true }))).toEqual({
+  expect(english(await examinePdf(withForm(101), { print, renderUntil: Infinity }))).toEqual({
     damage: expect.stringContaining('100 MB'),
   });
 });
@@ -183,6 +184,33 @@ test('a PDF that takes too much memory to render is said to be unchecked, and th
   );
   expect(unchecked.preflightHold.reason).toContain('could not be rendered');
   expect(next.findings).toEqual([]);
+});
+
+test('more PDFs than may wait for the renderer each get their own findings', async () => {
+  const isInked = (index) => index % 3 === 0;
+  const documents = Array.from({ length: 150 }, (_, index) =>
+    onePage(plainStream(CLEAN + (isInked(index) ? boxAt(1, 150) : ''))),
+  );
+  const letters = [];
+  for (const document of documents) {
+    await roomForAPdf();
+    letters.push(checked(document));
+  }
+  const counts = (await Promise.all(letters)).map(({ findings }) => findings.length);
+  expect(counts).toEqual(documents.map((_, index) => Number(isInked(index))));
+});
+
+test("a PDF whose turn comes after its package's time is not rendered, and the next one is", async () => {
+  const question = { onSheet: [0, 0, 210, 297], isTurned: false, places: [], textAreas: [] };
+  const look = (latestStart) => lookAtPages(pdf(1), [question], latestStart);
+  const answer = [{ inked: [], texts: [] }];
+  expect(await Promise.all([0, Infinity, 0, 0, Infinity].map(look))).toEqual([
+    undefined,
+    answer,
+    undefined,
+    undefined,
+    answer,
+  ]);
 });
 
 describe.skipIf(!SAMPLES)("GOV.UK Notify's sample letters", () => {

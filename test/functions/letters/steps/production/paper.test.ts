@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { examinePdf } from '../../../../../functions/letters/formats/pdf/examine.js';
+import { examinePdf } from '../../../../support/examine.js';
 import { fileWith, SAMPLES, sample } from '../../../../support/files.js';
 import { drawing, onePage, plainStream, textAt, withAnnotations } from '../../../../support/one-page.js';
 import { letter } from '../../../../support/packages.js';
