@@ -2,17 +2,18 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import * as esbuild from 'esbuild';
-import { bundleConfigCommand } from './bundle-config-command.js';
+import { bundleCommand } from './bundle-command.js';
 import { CODE_CACHE } from './code-cache.js';
-import { ROOT, STAMP, stampOf } from './fresh-build.js';
+import { BUNDLED_COMMANDS, ROOT, STAMP, stampOf } from './fresh-build.js';
 import { SOURCE_FOLDERS, sourceFiles } from './sources.js';
 
 const DIST = join(ROOT, 'dist');
-// The bundle also has code from packages, and these scripts shape it.
+// The bundles also have code from packages, and these scripts shape them.
 const OTHER_INPUTS = [
   'node_modules/.package-lock.json',
   'scripts/build.js',
-  'scripts/bundle-config-command.js',
+  'scripts/bundle-command.js',
+  'scripts/fresh-build.js',
 ];
 
 /** @param {string} folder @returns {string[]} */
@@ -34,7 +35,7 @@ export async function build() {
   const sources = sourceFiles();
   const files = stampOf([...sources.map((file) => relative(ROOT, file)), ...OTHER_INPUTS]);
 
-  const [{ outputFiles }, bundle] = await Promise.all([
+  const [{ outputFiles }] = await Promise.all([
     esbuild.build({
       entryPoints: sources,
       outbase: ROOT,
@@ -43,10 +44,11 @@ export async function build() {
       target: 'node20.19',
       write: false,
     }),
-    bundleConfigCommand(),
+    ...BUNDLED_COMMANDS.map(async ({ module, bundle }) =>
+      replaceFile(join(ROOT, bundle), await bundleCommand(module)),
+    ),
   ]);
   for (const { path, contents } of outputFiles) replaceFile(path, contents);
-  replaceFile(join(DIST, 'config-command.cjs'), bundle);
   rmSync(CODE_CACHE, { recursive: true, force: true });
 
   // The code and the declarations of a source that has moved would otherwise end up in the package.

@@ -12,7 +12,7 @@ export const CODE_CACHE = `${ROOT}dist/.compiled`;
  * @param {URL} url
  */
 export function runWithCodeCache(url) {
-  const cache = `${CODE_CACHE}/${process.version}-${fs.statSync(url).ctimeMs}`;
+  const cache = `${CODE_CACHE}/${url.pathname.split('/').at(-1)}-${process.version}-${fs.statSync(url).ctimeMs}`;
   const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
   const source = `(function (require, moduleUrl) {${fs.readFileSync(url, 'utf8')}})`;
   const script = new Script(source, { filename: url.href, cachedData });

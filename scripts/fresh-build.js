@@ -5,6 +5,12 @@ const { fileURLToPath } = process.getBuiltinModule('node:url');
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const STAMP = `${ROOT}dist/.sources`;
 
+/** The commands whose start is much of their time, each with its module. Each is bundled into one file. */
+export const BUNDLED_COMMANDS = [
+  { words: ['config'], module: './config.js', bundle: 'dist/config.cjs' },
+  { words: ['billing', 'convert'], module: './convert.js', bundle: 'dist/billing-convert.cjs' },
+];
+
 /**
  * A line for each file and folder, which changes when that does. It uses the ctime, since reading all sources would slow
  * each start, and tools can set the mtime. A folder's changes when a file comes or goes.

@@ -1,9 +1,12 @@
 #!/usr/bin/env node
 import { runWithCodeCache } from './code-cache.js';
-import { freshBuild } from './fresh-build.js';
+import { BUNDLED_COMMANDS, freshBuild } from './fresh-build.js';
 
 await freshBuild();
-if (process.argv[2] === 'config') runWithCodeCache(new URL('../dist/config-command.cjs', import.meta.url));
+const bundled = BUNDLED_COMMANDS.find(({ words }) =>
+  words.every((word, index) => process.argv[2 + index] === word),
+);
+if (bundled) runWithCodeCache(new URL(`../${bundled.bundle}`, import.meta.url));
 else {
   // Node's compile cache, which exists from Node 22 on, halves the time that a command takes to start.
   Reflect.get(process.getBuiltinModule('node:module'), 'enableCompileCache')?.();

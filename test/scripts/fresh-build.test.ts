@@ -8,7 +8,7 @@ test('the launcher never runs a stale build', () => {
   const root = folderWith({
     'package.json': '{ "type": "module" }',
     'bin/poststelle.ts': 'console.log(1 as number);',
-    'bin/config-command.ts': 'console.log(10 as number);',
+    'bin/bundled-command.ts': 'console.log(10 as number);',
     'lib/old.ts': '',
   });
   for (const folder of ['functions', 'localstack']) mkdirSync(join(root, folder));
@@ -27,7 +27,7 @@ test('the launcher never runs a stale build', () => {
   expect([launch(), existsSync(join(root, 'dist/lib/old.js'))]).toEqual(['2\n', false]);
 
   // V8 would take the old bytecode for new code of the same length.
-  writeFileSync(join(root, 'bin/config-command.ts'), 'console.log(20 as number);');
+  writeFileSync(join(root, 'bin/bundled-command.ts'), 'console.log(20 as number);');
   expect(launch('config')).toBe('20\n');
 
   mkdirSync(join(root, 'lib/inner'));

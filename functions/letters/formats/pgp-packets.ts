@@ -1,4 +1,4 @@
-// Gives OpenPGP.js quicker ways through a streamed message. It has no setting for them, so this module wraps its methods.
+// Gives OpenPGP.js quicker ways through a streamed message. It has no setting for them, so this module wraps its methods, and its version is pinned.
 // Keys, signatures, the order of packets and the limit on the unpacked size are still checked by the library.
 import { pipeline, Readable } from 'node:stream';
 import { ReadableStream } from 'node:stream/web';

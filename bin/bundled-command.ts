@@ -1,4 +1,4 @@
-// The entry point of the bundle that serves `poststelle config`.
+// The entry point of the commands that have a bundle of their own.
 import { z } from 'zod';
 import { exitOnOutputError } from './cli/output-errors.js';
 import { runCli } from './cli/run.js';

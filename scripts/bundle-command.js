@@ -1,14 +1,14 @@
-// `poststelle config` does little but load code, and editors and hooks run it often. So it is bundled into one file.
+// Bundles one of `BUNDLED_COMMANDS` with the packages that it imports.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { ROOT } from './fresh-build.js';
 
-/** Modules that are slow to load, and that the command imports but seldom or never calls. */
+/** Modules that are slow to load, and that a command imports but may never call. */
 const ON_FIRST_USE = /^(jschardet|iconv-lite|node:(child_process|crypto|v8|zlib|stream.*))$/;
 
-/** @type {import('esbuild').Plugin} */
-const leaveOutTheRest = {
+/** @param {string} module @returns {import('esbuild').Plugin} */
+const leaveOutAllBut = (module) => ({
   name: 'leave out the rest',
   setup({ onResolve, onLoad }) {
     onResolve({ filter: ON_FIRST_USE }, ({ path, namespace }) =>
@@ -19,10 +19,10 @@ const leaveOutTheRest = {
     }));
     // The other commands and the exchanges' steps are imported on demand.
     onResolve({ filter: /^\./ }, ({ kind, path }) =>
-      kind === 'dynamic-import' && path !== './config.js' ? { external: true } : undefined,
+      kind === 'dynamic-import' && path !== module ? { external: true } : undefined,
     );
   },
-};
+});
 
 /** The licences of the packages that `inputs` are from, as a comment. @param {string[]} inputs */
 function licences(inputs) {
@@ -40,17 +40,18 @@ function licences(inputs) {
   return texts.join('\n').replace(/^/gm, '// ');
 }
 
-export async function bundleConfigCommand() {
+/** @param {string} module */
+export async function bundleCommand(module) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
-    entryPoints: ['bin/config-command.ts'],
+    entryPoints: ['bin/bundled-command.ts'],
     bundle: true,
     platform: 'node',
     target: 'node20.19',
     define: { 'import.meta.url': 'moduleUrl' },
     minifyWhitespace: true,
     lineLimit: 200,
-    plugins: [leaveOutTheRest],
+    plugins: [leaveOutAllBut(module)],
     metafile: true,
     write: false,
   });
