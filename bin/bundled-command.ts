@@ -1,5 +1,5 @@
 // The entry point of the commands that have a bundle of their own.
-import { z } from 'zod';
+import * as z from 'zod';
 import { exitOnOutputError } from './cli/output-errors.js';
 import { runCli } from './cli/run.js';
 

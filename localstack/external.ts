@@ -1,5 +1,5 @@
 // A LocalStack that the user has started.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ConfigError, PoststelleError } from '../functions/shared/errors.js';
 import { loopbackUrl, type Plan } from './plan.js';
 import { LOOPBACK } from './ports.js';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { stackPaths } from './paths.js';
 import { freePorts, LOOPBACK } from './ports.js';
 

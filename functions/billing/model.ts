@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { mailAddress } from '../shared/config/fields.js';
 import { type ItemOf, internalKey, Kind } from '../shared/ledger/items.js';
 import { reminderSettings } from './config/schema.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { byState } from '../shared/ledger/index-attributes.js';
 import { type Item, type ItemOf, Kind } from '../shared/ledger/items.js';
 import { PROTOCOLS } from './config/servers.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { batchKind } from '../shared/batches/batch.js';
 import { byState } from '../shared/ledger/index-attributes.js';
 import { type ItemOf, Kind } from '../shared/ledger/items.js';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { AccountFolder } from './config/accounts.js';
 import type { Mismatch } from './config/fields.js';
 import type { Config, Settings } from './config/schema.js';

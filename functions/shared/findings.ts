@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError, LimitError } from './errors.js';
 import type { TimelineEvent } from './ledger/items.js';
 import { COMMON } from './phrases/common.js';

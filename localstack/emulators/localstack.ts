@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SECOND } from '../../functions/shared/time.js';
 import { isolatedEnvironment } from '../isolation.js';
 import { packaged, stackPaths, toolsFolder } from '../paths.js';

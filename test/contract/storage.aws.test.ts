@@ -5,7 +5,7 @@ import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, describe, expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { FileLedger } from '../../functions/directory/adapters/premises/file-ledger.js';
 import { FolderBucket } from '../../functions/directory/adapters/premises/folder-bucket.js';
 import { storedTimelineRow } from '../../functions/shared/adapters/ledger-rows.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Kind } from '../../functions/shared/ledger/items.js';
 import { sealTimelines } from '../../functions/shared/seals/seal-timelines.js';
 import { SEALING_ID, SEALING_UPKEEP } from '../../functions/shared/seals/sealing.js';

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Letter } from '../../../functions/letters/model.js';
 import { timeFault } from '../../../functions/letters/rules/take-report.js';
 import { advanceResult, orderAdvance } from '../../../functions/letters/steps/orders/advance.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { someOf } from '../../shared/config/fields.js';
 
 const text = z.string().min(1);

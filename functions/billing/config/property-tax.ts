@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { documentSchema } from './document.js';
 
 const amount = (label: string, meaning: string) => ({ kind: 'amount', label, meaning }) as const;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type BillDocument, FIELD_KINDS, isAmount } from '../config/document.js';
 import type { Issue } from '../model.js';
 import type { Row } from './bill-xml.js';

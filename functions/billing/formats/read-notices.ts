@@ -1,5 +1,5 @@
 import iconv from 'iconv-lite';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../shared/errors.js';
 import { excerpt } from '../../shared/text.js';
 import { beginsLikeXml, charsetOfPart, encodingOf, readXml } from '../../shared/xml.js';

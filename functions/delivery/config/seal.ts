@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 // How a PNG and a JPEG begin, in base64.
 const IMAGE = /^(iVBORw0KGg|\/9j\/)[A-Za-z0-9+/\s]+={0,2}\s*$/;

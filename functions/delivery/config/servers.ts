@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { pemCertificates } from '../../shared/config/fields.js';
 
 export const PROTOCOLS = ['zusemsg-1.4.1', 'zusemsg-2', 'dual'] as const;

@@ -1,6 +1,6 @@
 // The simplified PersonData 2.0 that requests use.
 import type { XmlElement } from 'libxml2-wasm';
-import { z } from 'zod';
+import * as z from 'zod';
 import { excerpt } from '../../shared/text.js';
 import { REFUSALS } from '../phrases/refusals.js';
 import { Refusal } from './errors.js';

@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import type { XmlElement } from 'libxml2-wasm';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Text } from '../../shared/phrases/phrase.js';
 import { excerpt } from '../../shared/text.js';
 import { splitDeclaration } from '../../shared/xml.js';

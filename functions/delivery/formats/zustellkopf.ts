@@ -1,5 +1,5 @@
 // The Zustellkopf's format is not public. This one is ours: see docs/delivery.md.
-import { z } from 'zod';
+import * as z from 'zod';
 import { REFUSALS } from '../phrases/refusals.js';
 import { Unreachable } from './errors.js';
 import { type Identification, identification, type Receiver } from './person.js';

@@ -1,5 +1,5 @@
 // What an operator can do about a request or a notification that is out of attempts.
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Item, internalKey, revise } from '../../shared/ledger/items.js';
 import { retryOnConflict } from '../../shared/ledger/ledger.js';
 import { carryOut } from '../../shared/orders/carry-out.js';

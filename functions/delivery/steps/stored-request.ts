@@ -1,7 +1,7 @@
 // A request's documents and its recipient, in the private bucket until it ends.
 import { buffer, json } from 'node:stream/consumers';
 import pMap from 'p-map';
-import { z } from 'zod';
+import * as z from 'zod';
 import { itemRecord } from '../../shared/restore/records.js';
 import { AT_ONCE, type Services } from '../../shared/work/services.js';
 import { type Identification, identification, receiver } from '../formats/person.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { controlFile, timeOfDay } from '../../shared/config/fields.js';
 import { withActiveDirectoryDefaults } from './active-directory.js';
 import {

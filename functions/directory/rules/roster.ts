@@ -1,6 +1,6 @@
 // What an export has found and sent. Times of change cannot show who has left, who has joined a group, or what another
 // replica knows, but a comparison with the last run can.
-import { z } from 'zod';
+import * as z from 'zod';
 import { Dn, dnFault } from '../../shared/dn.js';
 import { SECOND } from '../../shared/time.js';
 import type { ExportJob } from '../config/export.js';

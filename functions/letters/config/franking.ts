@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { namePart, someOf } from '../../shared/config/fields.js';
 
 const product = z

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const check = (what: string) => z.enum(['off', 'warn', 'hold']).default('warn').describe(what);
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { named } from '../../shared/config/fields.js';
 import { frankingSchema } from './franking.js';
 import { preflightSchema } from './preflight.js';

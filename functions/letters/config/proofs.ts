@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { controlFile, mailAddress, timeOfDay } from '../../shared/config/fields.js';
 import { SCAN_FIELDS } from './scan-layout.js';
 

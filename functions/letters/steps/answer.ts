@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { finishBatch } from '../../shared/batches/finish.js';
 import { runSeries, type SeriesStrategy, series } from '../../shared/batches/series.js';
 import type { Item } from '../../shared/ledger/items.js';

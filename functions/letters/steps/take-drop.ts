@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { closeDrop, type Drop, drops } from '../../shared/drops/drop.js';
 import { asTimelineEvents, type Finding, isError, refusalOf } from '../../shared/findings.js';
 import type { Item } from '../../shared/ledger/items.js';

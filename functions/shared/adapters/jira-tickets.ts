@@ -1,5 +1,5 @@
 import { json, text } from 'node:stream/consumers';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ProxyConfig } from '../config/hosting.js';
 import type { JiraConfig } from '../config/schema.js';
 import { ConfigError, PoststelleError } from '../errors.js';

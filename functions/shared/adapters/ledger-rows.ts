@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { sha256 } from '../digest.js';
 import { listOf, OUTCOMES } from '../ledger/index-attributes.js';
 import { type Change, type Item, wakeTimeOf } from '../ledger/items.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type ItemOf, Kind } from '../ledger/items.js';
 import { localized } from '../localized-text.js';
 

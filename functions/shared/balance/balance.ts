@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type ItemOf, Kind } from '../ledger/items.js';
 import { load, retryOnConflict } from '../ledger/ledger.js';
 import { sealFindings } from '../seals/check-seals.js';

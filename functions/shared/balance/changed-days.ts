@@ -1,5 +1,5 @@
 // Counts the days again on which something has come in, or whose items have changed.
-import { z } from 'zod';
+import * as z from 'zod';
 import { after, localDay, MINUTE } from '../time.js';
 import type { TimelineServices } from '../timelines/indexing.js';
 import type { WrittenRow } from '../timelines/timelines.js';

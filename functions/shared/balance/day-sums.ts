@@ -1,5 +1,5 @@
 // Counts the items that came in on one day, and keeps the sums. A count replaces the day's last one, so it may be repeated.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ExchangeServices } from '../exchange.js';
 import { type ItemOf, internalKey, Kind } from '../ledger/items.js';
 import { load, needAll, retryOnConflict } from '../ledger/ledger.js';

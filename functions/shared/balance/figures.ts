@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const figures = z.object({ received: z.int(), finished: z.int(), failed: z.int(), open: z.int() });
 export type Figures = z.output<typeof figures>;

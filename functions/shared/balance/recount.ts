@@ -1,5 +1,5 @@
 // Counts every day again, since a row that is lost changes nothing by which the balance would come back to its day.
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Item, Kind } from '../ledger/items.js';
 import { after, DAY, MINUTE } from '../time.js';
 import type { Upkeep } from '../work/upkeep.js';

@@ -1,5 +1,5 @@
 import { json } from 'node:stream/consumers';
-import { z } from 'zod';
+import * as z from 'zod';
 import { sha256 } from '../digest.js';
 import { byState } from '../ledger/index-attributes.js';
 import { type Change, type Extras, type ItemOf, Kind } from '../ledger/items.js';

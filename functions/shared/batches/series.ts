@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type ItemOf, internalKey, Kind, markDue } from '../ledger/items.js';
 import { load, need, needAll, retryOnConflict } from '../ledger/ledger.js';
 import { after, SECOND, timeStamp } from '../time.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { accountName, sshPublicKey } from './fields.js';
 
 // The only periods that CloudWatch Logs takes.

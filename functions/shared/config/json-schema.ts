@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Exchange } from '../exchange.js';
 import { settingsSchema } from './schema.js';
 

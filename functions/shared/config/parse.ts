@@ -9,7 +9,7 @@ import {
   parseDocument,
   visit,
 } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ConfigError, messageOf } from '../errors.js';
 import type { Exchange } from '../exchange.js';
 import { whyGarbled } from '../garbled.js';

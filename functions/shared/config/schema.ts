@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Exchange } from '../exchange.js';
 import { LANGUAGES } from '../localized-text.js';
 import { hostedConsole } from './console.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { sha256 } from '../digest.js';
 import { type Change, type ItemOf, internalKey, Kind, type TimelineEvent } from '../ledger/items.js';
 import { load } from '../ledger/ledger.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { sha256 } from '../digest.js';
 import { Kind } from '../ledger/items.js';
 import { load } from '../ledger/ledger.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type ItemOf, internalKey, Kind } from '../ledger/items.js';
 import type { Ledger } from '../ledger/ledger.js';
 

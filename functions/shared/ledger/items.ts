@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { inEnglish, type Phrase, type Text } from '../phrases/phrase.js';
 import type { IndexAttributes, Outcome, WorkList } from './index-attributes.js';
 import { recordedEvents } from './timeline.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { revise } from '../ledger/items.js';
 import { load, retryOnConflict } from '../ledger/ledger.js';
 import { MAILS } from '../phrases/mails.js';

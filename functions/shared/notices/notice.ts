@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Change, type ItemOf, Kind } from '../ledger/items.js';
 import { EVENTS } from '../phrases/events.js';
 import { inLanguage, type Text } from '../phrases/phrase.js';

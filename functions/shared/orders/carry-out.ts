@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Item } from '../ledger/items.js';
 import { expiryOf } from '../retention/expiry.js';
 import { type Services, update } from '../work/services.js';

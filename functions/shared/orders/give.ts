@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { sha256 } from '../digest.js';
 import { PoststelleError } from '../errors.js';
 import { internalKey, markDue } from '../ledger/items.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { byState } from '../ledger/index-attributes.js';
 import { type ItemOf, Kind } from '../ledger/items.js';
 import { EVENTS } from '../phrases/events.js';

@@ -1,5 +1,5 @@
 // A phrase is stored beside its English wording, which programs read, and which shows if the code is not known.
-import { z } from 'zod';
+import * as z from 'zod';
 import { excerpt } from '../text.js';
 import { asPhrase, canBeWorded, inEnglish, type Phrase, type Text } from './phrase.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Change, type Item, type ItemOf, Kind, revise } from '../ledger/items.js';
 import { localized } from '../localized-text.js';
 import { inEnglish, type Text } from '../phrases/phrase.js';

@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers';
 import pMap from 'p-map';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Batch, BatchKind } from '../batches/batch.js';
 import { type BatchStrategy, expiryOfBatch } from '../batches/finish.js';
 import { sha256OfStream } from '../digest.js';

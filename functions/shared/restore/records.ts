@@ -1,7 +1,7 @@
 // A record is a copy of an item in the private bucket. It is written before the commit of something that no other file
 // shows, such as a hand-over, so that a restore can bring the item back.
 import { json } from 'node:stream/consumers';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Change, Extras, Item, Kind } from '../ledger/items.js';
 import { load } from '../ledger/ledger.js';
 import { EVENTS } from '../phrases/events.js';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import pMap from 'p-map';
-import { z } from 'zod';
+import * as z from 'zod';
 import { holdOn } from '../erasure/model.js';
 import { ConfigError } from '../errors.js';
 import { sectionOf } from '../exchange.js';

@@ -1,5 +1,5 @@
 // Holds the timelines in the table against their seals, a bounded number in each run.
-import { z } from 'zod';
+import * as z from 'zod';
 import { Kind } from '../ledger/items.js';
 import { load, retryOnConflict } from '../ledger/ledger.js';
 import { after, localDay, MINUTE } from '../time.js';

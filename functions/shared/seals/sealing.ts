@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Kind, revise } from '../ledger/items.js';
 import { after, DAY } from '../time.js';
 import type { Upkeep } from '../work/upkeep.js';

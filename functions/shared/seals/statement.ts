@@ -1,5 +1,5 @@
 // The text that a seal signs: one name and one value on each line.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const FIRST_LINE = 'poststelle-seal 1';
 const hash = z.string().regex(/^[\da-f]{64}$/);

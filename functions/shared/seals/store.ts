@@ -1,7 +1,7 @@
 // Seals are kept in the private bucket alone, so that whoever can write to the table cannot take one back.
 import { Readable } from 'node:stream';
 import { buffer, json } from 'node:stream/consumers';
-import { z } from 'zod';
+import * as z from 'zod';
 import { after, DAY } from '../time.js';
 import type { Services } from '../work/services.js';
 import { blockPrefix, paddedNumber, type SealName, SealNames } from './names.js';

@@ -1,7 +1,7 @@
 // Checks the way from the timeline in an evidence ZIP to its seals.
 import { createHash, createHmac } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../errors.js';
 import { readToken } from '../time-stamp.js';
 import { chainHead } from './chain.js';

@@ -1,5 +1,5 @@
 // The release 86a7195 wrote timelines that are not in the index by time. Sealing and erasing wait until those are added.
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Item, Kind } from '../ledger/items.js';
 import { after, HOUR } from '../time.js';
 import type { Services } from '../work/services.js';

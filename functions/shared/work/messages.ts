@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Change, Item } from '../ledger/items.js';
 
 /** Asks a worker to look at an inbox. `asOf` comes from a sweep that was told to look ahead. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PoststelleError } from '../errors.js';
 import { fitsInItem, type Item, type ItemOf, Kind, type TimelineEvent } from '../ledger/items.js';
 import { load, retryOnConflict } from '../ledger/ledger.js';

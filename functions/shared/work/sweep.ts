@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { dropSeries } from '../drops/drop.js';
 import { type Inbox, listInbox, pairUp } from '../drops/inbox.js';
 import { isSeenAfter } from '../drops/sighting.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The settings lie beside a function's code, since its environment holds only 4 KB. */
 export const CONFIG_FILE = 'config.json';

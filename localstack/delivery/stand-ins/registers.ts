@@ -1,7 +1,7 @@
 // Stand-ins for the SZR and the Zustellkopf, with three made-up recipients.
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { xml } from '../../../functions/delivery/formats/markup.js';
 import { identification, receiver } from '../../../functions/delivery/formats/person.js';
 import { envelope, withMessage } from '../../../functions/delivery/formats/soap.js';

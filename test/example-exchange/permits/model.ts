@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { byState } from '../shared/ledger/index-attributes.js';
 import { Kind } from '../shared/ledger/items.js';
 

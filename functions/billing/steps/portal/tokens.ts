@@ -1,5 +1,5 @@
 import { decode, sign, verify } from 'hono/jwt';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SECOND } from '../../../shared/time.js';
 import type { Services } from '../../../shared/work/services.js';
 import { activeIdentity, type Identity } from '../authenticate.js';

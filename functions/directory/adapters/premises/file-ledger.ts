@@ -1,5 +1,5 @@
 import { appendFileSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkedRows } from '../../../shared/adapters/ledger-limits.js';
 import { itemRow, storedItem } from '../../../shared/adapters/ledger-rows.js';
 import { ConflictError, PoststelleError } from '../../../shared/errors.js';

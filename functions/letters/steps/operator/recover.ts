@@ -1,6 +1,6 @@
 // After a restore: enters the jobs and the answers that have been published since, so that none is made again.
 import { json } from 'node:stream/consumers';
-import { z } from 'zod';
+import * as z from 'zod';
 import { recoveredKey } from '../../../shared/batches/series.js';
 import { load } from '../../../shared/ledger/ledger.js';
 import { raiseDoubt } from '../../../shared/restore/doubt.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { giveOrder, type OperatorServices } from '../../../shared/orders/give.js';
 import type { Order } from '../../../shared/orders/order.js';
 import { inEnglish } from '../../../shared/phrases/phrase.js';

@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { z } from 'zod';
+import * as z from 'zod';
 import { PoststelleError } from '../../../shared/errors.js';
 import type { Finding } from '../../../shared/findings.js';
 import { giveOrder, type OperatorServices, resultOf } from '../../../shared/orders/give.js';

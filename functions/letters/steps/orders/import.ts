@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import pMap from 'p-map';
-import { z } from 'zod';
+import * as z from 'zod';
 import { sha256 } from '../../../shared/digest.js';
 import { ConflictError } from '../../../shared/errors.js';
 import { type Finding, findingSchema, refusalOf } from '../../../shared/findings.js';

@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Batch, membersOf } from '../../../shared/batches/batch.js';
 import { revise } from '../../../shared/ledger/items.js';
 import { need, needAll, retryOnConflict } from '../../../shared/ledger/ledger.js';

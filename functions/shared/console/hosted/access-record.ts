@@ -1,6 +1,6 @@
 // The record of who has seen or searched for what in the hosted console.
 import { randomBytes } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Page } from '../../ledger/search.js';
 import { comparable } from '../../text.js';
 import { instantOf, localDay } from '../../time.js';

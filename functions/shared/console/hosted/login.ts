@@ -1,6 +1,6 @@
 import { type Context, Hono } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
-import { z } from 'zod';
+import * as z from 'zod';
 import { localized } from '../../localized-text.js';
 import { recordAccess } from './access-record.js';
 import { type Notice, noticePage } from './notice-page.js';

@@ -1,6 +1,6 @@
 // The console's side of OpenID Connect: the authorization code flow, with PKCE.
 import * as oidc from 'openid-client';
-import { z } from 'zod';
+import * as z from 'zod';
 import { excerpt } from '../../text.js';
 import type { HostedServices } from './services.js';
 import type { Person } from './sessions.js';

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import type { Context } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import type { CookieOptions } from 'hono/utils/cookie';
-import { z } from 'zod';
+import * as z from 'zod';
 import { sha256 } from '../../digest.js';
 import { after, HOUR, MINUTE } from '../../time.js';
 import type { HostedServices } from './services.js';

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EncryptJWT, jwtDecrypt } from 'jose';
-import { z } from 'zod';
+import * as z from 'zod';
 import { PoststelleError } from '../../errors.js';
 import { type ItemOf, internalKey, Kind } from '../../ledger/items.js';
 import { commitOne, load, retryOnConflict } from '../../ledger/ledger.js';

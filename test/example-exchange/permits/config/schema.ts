@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { accountName } from '../../shared/config/fields.js';
 
 export const permitsSchema = z.strictObject({

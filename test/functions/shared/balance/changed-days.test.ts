@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { audit } from '../../../../functions/shared/balance/audit.js';
 import {
   balances,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Kind } from '../../../../functions/shared/ledger/items.js';
 
 const things = new Kind({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { carryOut } from '../../../../functions/shared/orders/carry-out.js';
 import { giveOrder, resultOf } from '../../../../functions/shared/orders/give.js';
 import { orders } from '../../../../functions/shared/orders/order.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Kind } from '../../../../functions/shared/ledger/items.js';
 import { after, MINUTE } from '../../../../functions/shared/time.js';
 import { beginPause, endPause } from '../../../../functions/shared/work/pauses.js';

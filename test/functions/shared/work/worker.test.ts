@@ -1,5 +1,5 @@
 import { beforeEach, expect, test, vi } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Kind, revise } from '../../../../functions/shared/ledger/items.js';
 import { after, DAY, HOUR, MINUTE } from '../../../../functions/shared/time.js';
 import { sweep } from '../../../../functions/shared/work/sweep.js';
