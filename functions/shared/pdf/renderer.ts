@@ -73,6 +73,11 @@ export function inkedRows(bytes: Buffer, rows: RowsQuestion): Promise<boolean[] 
   return inTurn({ bytes, rows }, Infinity);
 }
 
+/** Has the thread load PDFium now, while this one is busy with something else. */
+export function startRenderer(): void {
+  thread ??= startThread();
+}
+
 /** Waits until few enough PDFs are held in memory for their turn. */
 export async function roomForAPdf(): Promise<void> {
   const waitingBytes = (): number => turns.reduce((sum, { question }) => sum + question.bytes.length, 0);

@@ -1,6 +1,7 @@
 import type { Key, PrivateKey } from 'openpgp';
 import { sha256 } from '../../../shared/digest.js';
 import { InputError, LimitError } from '../../../shared/errors.js';
+import { startRenderer } from '../../../shared/pdf/renderer.js';
 import type { ByteStream, Scratch, SeekableFile } from '../../../shared/storage.js';
 import { MINUTE } from '../../../shared/time.js';
 import { ACK, type AckStatus } from '../../formats/control.js';
@@ -42,6 +43,7 @@ export async function inspectPackage(inspection: Inspection): Promise<PackageRep
   let failsAs: AckStatus = ACK.cannotDecrypt;
   try {
     enforce(LIMITS.encryptedBytes, encrypted.size, FINDINGS.thePackage);
+    if (needsRendering(delivery.procedure.print)) startRenderer();
     const allowLegacy = delivery.procedure.allowLegacyPgp;
     const plain = decrypt(encrypted.content, { keys, allowLegacy, signers });
     return await scratch(plain, async (archive) => {
