@@ -262,6 +262,7 @@ export class ExchangeStack extends StageStack implements ExchangeContext {
   private addSeal(): void {
     const seal = this.addWorker('seal', {
       timeout: Duration.minutes(15),
+      memory: Size.mebibytes(1769),
       concurrency: 2,
       impact:
         'What has happened since the last seal could be changed in the ledger unnoticed, and a lost row is not looked for.',
@@ -290,6 +291,7 @@ export class ExchangeStack extends StageStack implements ExchangeContext {
       handler: 'shared.balance',
       every: Duration.minutes(15),
       timeout: Duration.minutes(14),
+      memory: Size.mebibytes(1769),
       impact:
         'An item that went missing would not be noticed, and the figures in the console are out of date.',
     });

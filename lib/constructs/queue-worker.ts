@@ -20,7 +20,7 @@ export class QueueWorker extends Job {
     this.deadLetters = new Queue(this, 'DeadLetters', { ...common, retentionPeriod: Duration.days(14) });
     this.queue = new Queue(this, 'Queue', {
       ...common,
-      // Six times the time-out, as AWS advises. No work waits that long after a crash, since the sweep sends a new message.
+      // Six times the time-out, as AWS advises. No work waits that long after a crash, since the sweep sends a new message when the lease ends.
       visibilityTimeout: Duration.seconds(6 * props.timeout.toSeconds()),
       deadLetterQueue: { queue: this.deadLetters, maxReceiveCount: 3 },
     });

@@ -225,6 +225,8 @@ describe.each(Object.entries({ onEmulator, inMemory, onPremises }))('%s', async 
       const keys = times(60, (index) => `loose ${index}`);
       await ledger.commit(create('loose', { keys: ['old'] }));
       await ledger.rekey({ id: 'loose', keys: [...keys, 'LOOSE 0', ' '], withdrawnKeys: ['Old', ''] });
+      const twice = { id: 'loose', keys: ['loose 1'], withdrawnKeys: ['old'] };
+      await ledger.rekey(twice, twice);
       const found = await Promise.all(['old', ...keys].map((key) => ledger.find(key, 9)));
       expect([found, (await ledger.get('loose')).version]).toEqual([[[], ...keys.map(() => ['loose'])], 1]);
     });

@@ -97,13 +97,15 @@ describe('letters', () => {
   });
 
   test('the sweep reads no file, the sender of mail cannot reach a PGP key, and only the purge deletes files for good', () => {
-    // It writes to the ledger only to set aside an item that no queue takes.
+    // It writes to the ledger only to label items, and to set aside one that no queue takes.
     expect(actionsOf('sweep')).toEqual([
       'dynamodb:BatchGetItem',
       'dynamodb:GetItem',
       'dynamodb:PutItem',
       'dynamodb:Query',
+      'dynamodb:UpdateItem',
       's3:ListBucket',
+      'sqs:GetQueueAttributes',
     ]);
     expect(actionsOf('notify')).toEqual([
       'dynamodb:BatchGetItem',

@@ -4,12 +4,15 @@ import type { ByteStream } from '../../shared/storage.js';
 // Node writes up to this many bytes in one go.
 export const CHUNK_BYTES = 512 * 1024;
 
+const MOST_WASTE = 128;
+
 /** Joins small chunks. One that is nearly big enough is passed on without a copy. */
 export async function* inBigChunks(content: ByteStream): AsyncGenerator<Buffer> {
   let pending: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of content) {
-    pending.push(chunk);
+    // A view keeps its whole buffer alive, so many tiny ones could take any amount of memory.
+    pending.push(chunk.buffer.byteLength > MOST_WASTE * chunk.length ? new Uint8Array(chunk) : chunk);
     size += chunk.length;
     if (size < CHUNK_BYTES / 2) continue;
     yield pending.length === 1 ? Buffer.from(chunk.buffer, chunk.byteOffset, size) : Buffer.concat(pending);

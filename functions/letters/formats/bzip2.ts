@@ -14,6 +14,7 @@ const LONGEST_RUN = 255;
 export async function* bunzip2(packed: ByteStream): ByteStream {
   const chunks = inBigChunks(packed);
   const bits = new BitReader();
+  const mostRoom = new Uint32Array(9 * BYTES_FOR_A_LEVEL);
   // A block is read without waiting, so as much is fetched as it can take up.
   const fetchBlock = async (): Promise<void> => {
     const more: Uint8Array[] = [];
@@ -30,7 +31,7 @@ export async function* bunzip2(packed: ByteStream): ByteStream {
     do {
       const level = bits.read(24) === STREAM_MARK ? bits.read(8) - '0'.charCodeAt(0) : 0;
       if (level < 1 || level > 9) throw damaged('no header');
-      const room = new Uint32Array(level * BYTES_FOR_A_LEVEL);
+      const room = mostRoom.subarray(0, level * BYTES_FOR_A_LEVEL);
       for (let total = 0; ; ) {
         const mark = bits.read(24) * 2 ** 24 + bits.read(24);
         const checksum = (bits.read(16) << 16) | bits.read(16);
@@ -52,7 +53,7 @@ export async function* bunzip2(packed: ByteStream): ByteStream {
 function* expanded(block: Uint8Array, checksum: number): Iterable<Uint8Array> {
   let crc = -1;
   for (let at = 0; at < block.length; ) {
-    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, (block.length + 2) * (LONGEST_RUN + 4)));
     const [next, size] = expand(block, at, chunk);
     at = next;
     crc = crcOf(chunk.subarray(0, size), crc);

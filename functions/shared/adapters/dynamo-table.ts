@@ -34,6 +34,13 @@ const backOff = (attempt: number): Promise<void> => sleep(Math.random() * 25 * 2
 
 export type Row = RowKey & Record<string, unknown>;
 
+const nameOf = ({ pk, sk }: Partial<RowKey>): string => `${pk}\n${sk}`;
+
+/** DynamoDB refuses a batch that names a row twice. */
+function distinct<T extends RowKey>(rows: T[]): T[] {
+  return [...new Map(rows.map((row) => [nameOf(row), row])).values()];
+}
+
 type Query = Omit<QueryCommandInput, 'TableName'> & { IndexName?: IndexName };
 
 /** Reads and writes the rows of a DynamoDB table. Reads are consistent, except from an index, where DynamoDB cannot. */
@@ -53,7 +60,6 @@ export class DynamoTable {
 
   /** The row for each key, in the order of the keys, and undefined where there is none. */
   async rows(keys: RowKey[]): Promise<unknown[]> {
-    const nameOf = ({ pk, sk }: Partial<RowKey>): string => `${pk}\n${sk}`;
     const found = new Map<string, unknown>();
     const read = async (Keys: Partial<RowKey>[], retries = 0): Promise<void> => {
       const RequestItems = { [this.name]: { Keys, ConsistentRead: true } };
@@ -64,8 +70,7 @@ export class DynamoTable {
       await backOff(Math.min(retries + 1, ATTEMPTS));
       await read(unprocessed, retries + 1);
     };
-    const distinct = [...new Map(keys.map((key) => [nameOf(key), key])).values()];
-    await pMap(inPartsOf(KEYS_PER_READ, distinct), (part) => read(part), BATCHES_AT_ONCE);
+    await pMap(inPartsOf(KEYS_PER_READ, distinct(keys)), (part) => read(part), BATCHES_AT_ONCE);
     return keys.map((key) => found.get(nameOf(key)));
   }
 
@@ -122,8 +127,8 @@ export class DynamoTable {
       await write(unprocessed, retries + 1);
     };
     const all: Requests = [
-      ...rows.map((Item) => ({ PutRequest: { Item } })),
-      ...deletions.map((Key) => ({ DeleteRequest: { Key } })),
+      ...distinct(rows).map((Item) => ({ PutRequest: { Item } })),
+      ...distinct(deletions).map((Key) => ({ DeleteRequest: { Key } })),
     ];
     await pMap(inPartsOf(ROWS_PER_WRITE, all), (part) => write(part), BATCHES_AT_ONCE);
   }

@@ -14,6 +14,10 @@ export type Progress = z.output<typeof progress>;
 /** The indexes may lag, so what is younger than this is looked at again by the next run. */
 const MARGIN = 5 * MINUTE;
 const ROWS_PER_PAGE = 10_000;
+/** A timeline's entry makes its whole item be read, which takes as long as counting so many entries. */
+const COST_OF_A_CHANGE = 5;
+/** Only a run that ends stores how far it has come, so it begins nothing after half of its function's time. */
+const MOST_TIME = 7 * MINUTE;
 
 export const settledBefore = (time: Date): string => after(time, -MARGIN).toISOString();
 
@@ -42,7 +46,7 @@ export class ChangedDays {
     // A discrepancy ends, and its alarm with it, as soon as the row is back.
     let read = 0;
     for (const { day } of months.flatMap(({ amiss }) => amiss))
-      if (read < this.most) read += await this.once(day);
+      if (!this.isSpent(read)) read += await this.once(day);
     return reached;
   }
 
@@ -51,7 +55,7 @@ export class ChangedDays {
     for (let [from, read] = [new Date(since), 0]; ; ) {
       const day = await firstDaySince(this.services, from);
       if (!day) return settled;
-      if (read >= this.most) return earlierOf(from.toISOString(), settled);
+      if (this.isSpent(read)) return earlierOf(from.toISOString(), settled);
       read += await this.once(day);
       from = startOf(dayAfter(day), this.services);
     }
@@ -60,15 +64,15 @@ export class ChangedDays {
   /** Each change of an outcome has a timeline entry, so the index of those by time leads to the days. */
   private async changed(since: string): Promise<string> {
     const [settled, before] = [settledBefore(this.start), after(this.start, 1).toISOString()];
-    for (let [from, read] = [since, 0]; from < before; ) {
+    for (let [from, read, changes] = [since, 0, 0]; from < before; ) {
       const { rows, upTo } = await this.services.timelines.writtenBetween(from, before, ROWS_PER_PAGE);
       for (const day of await this.staleDays(rows)) {
-        if (read >= this.most) return earlierOf(from, settled);
+        if (this.isSpent(read)) return earlierOf(from, settled);
         read += await this.once(day);
       }
-      read += rows.length;
+      changes += rows.length;
       from = upTo;
-      if (read >= this.most) return earlierOf(from, settled);
+      if (this.isSpent(changes * COST_OF_A_CHANGE)) return earlierOf(from, settled);
     }
     return settled;
   }
@@ -85,6 +89,10 @@ export class ChangedDays {
       return day && (changedAt.get(id) ?? '') >= settledBefore(countedAt(day)) ? day : [];
     });
     return [...new Set(days)].sort((a, b) => +countedAt(a) - +countedAt(b));
+  }
+
+  private isSpent(entries: number): boolean {
+    return entries >= this.most || +this.services.now() - +this.start > MOST_TIME;
   }
 
   private async once(day: string): Promise<number> {

@@ -2,9 +2,9 @@
 import * as z from 'zod';
 import type { ExchangeServices } from '../exchange.js';
 import { type ItemOf, internalKey, Kind } from '../ledger/items.js';
-import { load, needAll, retryOnConflict } from '../ledger/ledger.js';
+import { load, retryOnConflict } from '../ledger/ledger.js';
 import { isSmoke } from '../smoke.js';
-import { instantOf, localDay } from '../time.js';
+import { after, HOUR, instantOf, localDay } from '../time.js';
 import type { Services } from '../work/services.js';
 import {
   type Discrepancy,
@@ -48,11 +48,15 @@ const COST_OF_A_DAY = 2000;
 
 export async function storedSums({ ledger }: Services): Promise<MonthSums[]> {
   const ids = await ledger.find(ALL_MONTHS, MOST_MONTHS);
-  return (await needAll(ledger, monthSums, ids.reverse())).map(({ data }) => data);
+  // The recount makes the sums of a month anew whose row is lost.
+  return (await ledger.getMany(ids.reverse())).map((item) => monthSums.parse(item).data);
 }
 
-export function startOf(day: string, { config }: Services): Date {
-  return instantOf(`${day} 00:00:00`, config.timeZone);
+/** A day's first instant, also in a zone where summer time skips or repeats midnight. */
+export function startOf(day: string, { config: { timeZone } }: Services): Date {
+  const midnight = instantOf(`${day} 00:00:00`, timeZone);
+  const around = [-HOUR, 0, HOUR].map((shift) => after(midnight, shift));
+  return around.find((time) => localDay(time, timeZone) >= day) ?? midnight;
 }
 
 export const dayAfter = (day: string): string => localDay(new Date(day), 'UTC', 1);
@@ -106,5 +110,5 @@ async function store({ ledger }: Services, day: string, count: MonthSums): Promi
     ),
     lastHeard: latestOf([month.data.lastHeard, count.lastHeard]),
   };
-  await ledger.commit(monthSums.advance(month, { data }));
+  await ledger.commit(monthSums.advance(month, { data, keys: [ALL_MONTHS] }));
 }

@@ -8,7 +8,7 @@ import { EVENTS } from '../phrases/events.js';
 import { after, HOUR } from '../time.js';
 import type { DueGroup, DueIndex } from './due-index.js';
 import { messageFor } from './messages.js';
-import { type Pause, pauseAmong, pausesOf } from './pauses.js';
+import { pauseAmong, pausesOf } from './pauses.js';
 import { AT_ONCE, type Services } from './services.js';
 
 export interface SweepServices extends Services {
@@ -26,11 +26,10 @@ export interface SweptItems {
 /** The most items that one sweep reads whole, and sends or labels. */
 export const ITEMS_PER_SWEEP = 4000;
 
-const QUEUED = 'queued/';
-const PAUSED = 'paused/';
-
-/** Items with the same partners are stopped by the same pauses, so one of them speaks for all. */
-const pausedLabel = ({ partners }: Item): string => PAUSED + sha256(String(partners)).slice(0, 16);
+// A label names the item's partners. Items with the same ones are stopped by the same pauses, so one speaks for all.
+const partnersOf = ({ partners }: Item): string => sha256(String(partners)).slice(0, 16);
+const pausedLabel = (item: Item): string => `paused/${partnersOf(item)}`;
+const queuedLabel = (item: Item): string => `queued/${item.kind}/${partnersOf(item)}`;
 
 /**
  * Sends one message for each item that has come due, or whose pause has ended. Once its queue is empty, the message of
@@ -47,10 +46,16 @@ export async function sweepItems(services: SweepServices): Promise<SweptItems> {
     return { sent: 0, seen, hasMore: false };
 
   const busyKinds = await kindsWithBacklog(services, seen);
-  const unpaused = await withoutPaused(services, groups, pauses);
-  const ready = unpaused.filter(
-    ({ label, items }) => !(label?.startsWith(QUEUED) && busyKinds.has(items[0]?.kind)),
-  );
+  // The label that an item has if it must wait now. A group that has it already is passed over.
+  const waitsAs = (item: Item): string | undefined => {
+    if (pauseAmong(pauses, item)) return pausedLabel(item);
+    return busyKinds.has(item.kind) ? queuedLabel(item) : undefined;
+  };
+  const firsts = await ledger.getMany(groups.flatMap(({ label, items }) => (label && items[0]?.id) || []));
+  const labelOfFirst = new Map(groups.map(({ label, items }) => [items[0]?.id, label]));
+  const waiting = firsts.filter((item) => labelOfFirst.get(item.id) === waitsAs(item));
+  const passedOver = new Set(waiting.flatMap((item) => waitsAs(item) ?? []));
+  const ready = groups.filter(({ label = '' }) => !passedOver.has(label));
   const turns = inTurns(ready);
   const labels = new Map(turns.slice(0, ITEMS_PER_SWEEP));
   const due = await routed(services, await ledger.getMany([...labels.keys()]), time);
@@ -58,17 +63,15 @@ export async function sweepItems(services: SweepServices): Promise<SweptItems> {
   await queues.send(free.map(messageFor));
 
   // An empty queue takes its messages at once, so the usual item needs no label and costs no write.
-  const labelOf = (item: Item): string | undefined => {
-    if (pauseAmong(pauses, item)) return pausedLabel(item);
-    return busyKinds.has(item.kind) || labels.get(item.id) ? QUEUED + item.kind : undefined;
-  };
   const relabel = async (item: Item): Promise<void> => {
-    const label = labelOf(item);
+    const label = waitsAs(item) ?? (labels.get(item.id) && queuedLabel(item));
     if (label && label !== labels.get(item.id)) await dueIndex.label(item, label);
   };
   await pMap(due, relabel, AT_ONCE);
   const hasMore =
-    ready.length < unpaused.length || turns.length > labels.size || ready.some(({ isCut }) => isCut);
+    waiting.some((item) => !pauseAmong(pauses, item)) ||
+    turns.length > labels.size ||
+    ready.some(({ isCut }) => isCut);
   return { sent: free.length, seen, hasMore };
 }
 
@@ -85,18 +88,10 @@ export async function sweepItemsAhead(services: Services, asOf: Date): Promise<S
   return { ...swept, sent: free.length };
 }
 
-async function kindsWithBacklog({ queues }: Services, items: DueItem[]): Promise<Set<string | undefined>> {
+async function kindsWithBacklog({ queues }: Services, items: DueItem[]): Promise<Set<string>> {
   const kinds = [...new Set(items.map(({ kind }) => kind))].filter((kind) => queues.hasQueueFor(kind));
   const areBusy = await Promise.all(kinds.map((kind) => queues.hasBacklog(kind)));
   return new Set(kinds.filter((_, index) => areBusy[index]));
-}
-
-async function withoutPaused({ ledger }: Services, groups: DueGroup[], pauses: Pause[]): Promise<DueGroup[]> {
-  const firstIds = groups.flatMap(({ label, items }) => (label?.startsWith(PAUSED) && items[0]?.id) || []);
-  const stillPaused = (await ledger.getMany(firstIds))
-    .filter((item) => pauseAmong(pauses, item))
-    .map(pausedLabel);
-  return groups.filter(({ label = '' }) => !stillPaused.includes(label));
 }
 
 /** Each item's ID and label. The groups take turns, and each gives from both its ends, so that all get their share of a sweep. */

@@ -4,6 +4,7 @@ import { arrivalTime, type Drop } from '../../../shared/drops/drop.js';
 import { InputError } from '../../../shared/errors.js';
 import type { Finding } from '../../../shared/findings.js';
 import { type KeyChange, load, need, retryOnConflict } from '../../../shared/ledger/ledger.js';
+import { inPartsOf } from '../../../shared/lists.js';
 import { COMMON } from '../../../shared/phrases/common.js';
 import { inEnglish, joined, type Text } from '../../../shared/phrases/phrase.js';
 import { storedText, worded } from '../../../shared/phrases/stored.js';
@@ -36,6 +37,8 @@ type ScanResult = {
   keys?: KeyChange;
 };
 
+const RECORDS_PER_PART = 200;
+
 export const SCANS_FOLDER = 'letters/scans/';
 
 export function scanFolder(proof: string): string {
@@ -56,12 +59,13 @@ export function takeScans(services: LettersServices, drop: Drop): Promise<DropRe
     const imageOf = (record: ScanLine) =>
       'scan' in record ? images.get(fileKey(pageNumberOf(record.scan))) : undefined;
 
-    const fates = await pMap(
-      records,
-      (record) => takeRecord(services, procedure, drop, record, imageOf(record)),
-      { concurrency: 8 },
-    );
-    await services.ledger.rekey(...fates.flatMap(({ keys }) => keys ?? []));
+    const take = (record: ScanLine) => takeRecord(services, procedure, drop, record, imageOf(record));
+    const fates: ScanResult[] = [];
+    for (const part of inPartsOf(RECORDS_PER_PART, records)) {
+      const some = await pMap(part, take, { concurrency: 8 });
+      await services.ledger.rekey(...some.flatMap(({ keys }) => keys ?? []));
+      fates.push(...some);
+    }
     await markPackagesDue(
       services,
       fates.flatMap(({ letter }) => (letter && !letter.data.isInStatusMessage ? [letter] : [])),
@@ -142,7 +146,8 @@ async function registerProof(
   const key = `${scanFolder(id)}${hash.slice(0, 16)}${known ? '-again' : ''}.tif`;
   await privateBucket.write(key, image);
   const data = { procedure, scan, image: { key, size: image.length, sha256: hash }, near: verdict.near };
-  const keys = keysOf(id, scan);
+  // A known proof keeps its record, which may have been erased.
+  const keys = keysOf(id, known?.data.scan ?? scan);
   const scanned = { event: 'scanned', detail: COMMON.from({ source: drop.id }), sha256: [hash] };
   if (verdict.kind === 'unmatched') {
     const why = WHY_UNMATCHED[verdict.why];

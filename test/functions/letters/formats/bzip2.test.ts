@@ -74,3 +74,11 @@ test('a changed byte gives a named error, unless it changes nothing of the conte
     }),
     { numRuns: 1000 },
   ));
+
+test('thousands of tiny streams hold little memory while their bytes wait to be joined', async () => {
+  let held = 0;
+  const count = 3000;
+  for await (const chunk of bunzip2(inChunks(Buffer.concat(Array(count).fill(packed(Buffer.from('x')))))))
+    held += chunk.buffer.byteLength;
+  expect(held / count).toBeLessThanOrEqual(Buffer.poolSize);
+});

@@ -153,3 +153,27 @@ test('a full count drops the sums of a day whose rows are all gone', async () =>
   lose(({ pk, sk }) => `${pk}${sk}`.includes('old-2'));
   expect(figuresOf(await takeBalance(services)).received).toBe(2);
 });
+
+test.each([
+  ['row', ({ kind }) => kind === 'month-sums'],
+  ['look-up key', ({ pk, id }) => pk.startsWith('key#') && id.startsWith('month-sums')],
+])("a full count makes a month's sums anew whose %s is lost", async (_, isWanted) => {
+  const { services, history, lose } = await setUp();
+  await history(3);
+  lose(isWanted);
+  expect(figuresOf(await takeBalance(services)).received).toBe(3);
+});
+
+test.each([
+  ['skips', 'America/Santiago', '2026-09-06T03:30:00Z', '2026-09-06T04:30:00Z'],
+  ['repeats', 'America/Havana', '2026-11-01T04:30:00Z', '2026-11-01T05:30:00Z'],
+])('each item is counted once where summer time %s midnight', async (_, timeZone, ...times) => {
+  const { services } = await setUp();
+  for (const time of times)
+    await services.ledger.commit(
+      things.create(time, { state: 'open', data: {}, receivedAt: new Date(time) }),
+    );
+  expect(
+    figuresOf(await takeBalance({ ...services, config: { ...services.config, timeZone } })).received,
+  ).toBe(2);
+});

@@ -106,6 +106,19 @@ test("when the exchange's pause ends, a partner's own still holds its items", as
   expect(done.sort()).toEqual(['b-0', 'b-1']);
 });
 
+test('work whose message a pause has dropped is sent again at its end, while others keep the queue busy', async () => {
+  const { services, add, sweeps, workOff, pause, queue } = await setUp();
+  await add('a', 1);
+  await sweeps(2);
+  await pause('a');
+  await workOff();
+  await add('b', 1);
+  await sweeps(2);
+  await endPause(services, 'a', 'over');
+  await sweeps(5);
+  expect(queue.map(({ id }) => id)).toEqual(['b-0', 'b-0', 'a-0']);
+});
+
 test('lost messages are made up for once the queue is empty', async () => {
   const { add, sweeps, workOff, queue, done } = await setUp();
   await add('a', 5);
