@@ -13,6 +13,7 @@ import { enforce, LIMITS } from './limits.js';
 import { watchCiphers, withAnyCipher } from './pgp-ciphers.js';
 import './pgp-packets.js';
 import { requireSignature } from './pgp-signature.js';
+import { StallWatch } from './stall-watch.js';
 
 const ARMOR_START = '-----BEGIN PGP MESSAGE-----';
 
@@ -45,11 +46,12 @@ export async function* decrypt(
     enableParsingV5Entities: true,
     maxDecompressedMessageSize: LIMITS.unpackedBytes.most,
   };
+  const watch = new StallWatch();
   // An error in reading the input is not the partner's fault, and must not be reported as a damaged message.
   let readFailure: unknown;
   async function* input(): AsyncGenerator<Buffer> {
     try {
-      yield* inBigChunks(encrypted);
+      yield* watch.input(inBigChunks(encrypted));
     } catch (error) {
       readFailure = error;
       throw error;
@@ -58,9 +60,9 @@ export async function* decrypt(
   let message: Message | undefined;
   let lackingCipher: ReturnType<typeof watchCiphers> | undefined;
   try {
-    message = await readMessage(input(), config);
+    message = await watch.wait(readMessage(input(), config));
     lackingCipher = watchCiphers(message.packets);
-    const { data, signatures } = await openpgp.decrypt({
+    const decrypting = openpgp.decrypt({
       message,
       decryptionKeys: keys.map(withAnyCipher),
       verificationKeys: signers ?? [],
@@ -68,8 +70,9 @@ export async function* decrypt(
       format: 'binary',
       config,
     });
+    const { data, signatures } = await watch.wait(decrypting);
     let size = 0;
-    for await (const chunk of inBigChunks(data as ByteStream)) {
+    for await (const chunk of inBigChunks(watch.output(data as ByteStream))) {
       size += chunk.length;
       enforce(LIMITS.unpackedBytes, size, FINDINGS.theDecryptedPackage);
       yield chunk;

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { deflateSync } from 'node:zlib';
 import * as openpgp from 'openpgp';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { generateKey, readKeys, readSecretKeys, tryKey } from '../../../../functions/letters/formats/keys.js';
 import { decrypt, encrypt } from '../../../../functions/letters/formats/pgp.js';
 import { InputError } from '../../../../functions/shared/errors.js';
@@ -212,6 +212,18 @@ describe('packets within the encryption', () => {
     ['an unknown compression', () => packet(8, [9], literal, literal)],
   ])('with %s are refused', async (_, make) => {
     await expect(open(wrapped(make()))).rejects.toThrow('cut off or damaged');
+  });
+
+  /** Lets a second pass for the watch on stalls in each 10 ms. */
+  function hurryTheWatch() {
+    const real = setInterval;
+    vi.spyOn(globalThis, 'setInterval').mockImplementation((tick) => real(tick, 10));
+  }
+
+  test.each([9, 18, 20])('of the kind %i, on which the library stalls, are refused', async (tag) => {
+    const message = wrapped(packet(tag, content));
+    hurryTheWatch();
+    await expect(open(message)).rejects.toThrow('cut off or damaged');
   });
 
   test('that are not allowed are not named if the message was changed', async () => {
