@@ -36,9 +36,13 @@ export async function newWorld(
     if (!invocation) return send();
     // A process that was killed cleans nothing up.
     if (invocation.isDead) throw new Error('killed');
-    const call = { name, input, invocation, rests, isWrite: !READS.test(name) };
+    const call = { name, input, invocation, rests, isWrite: !READS.test(name), isAfterSleep: false };
     calls.push(call);
-    return trouble.onCall ? trouble.onCall(call, send) : send();
+    const sendNow = () => {
+      call.isAfterSleep = invocation.hasSlept;
+      return send();
+    };
+    return trouble.onCall ? trouble.onCall(call, sendNow) : send();
   }
   const kinds = Object.values(routesOf(declaration)).flatMap(Object.keys);
   const storage = await newStorage(['inbox', ...kinds], through);
@@ -73,7 +77,11 @@ export async function newWorld(
         subject,
         isSweep: subject === 'sweep',
         isDead: false,
-        sleep: () => new Promise((wake) => end(void sleepers.push(() => Promise.all([wake(), running])))),
+        hasSlept: false,
+        sleep() {
+          invocation.hasSlept = true;
+          return new Promise((wake) => end(void sleepers.push(() => Promise.all([wake(), running]))));
+        },
       };
       const running = invocations.run(invocation, act).then(
         (value) => end(invocation.isDead ? undefined : { value }),

@@ -105,7 +105,6 @@ describe('letters', () => {
       'dynamodb:Query',
       'dynamodb:UpdateItem',
       's3:ListBucket',
-      'sqs:GetQueueAttributes',
     ]);
     expect(actionsOf('notify')).toEqual([
       'dynamodb:BatchGetItem',

@@ -23,7 +23,15 @@ export const deliveryToday = {
   // Each answer of a service has its own time and signature, and so a hand-over that is repeated leaves a proof more.
   isSeenAlone: true,
   personal: /Mustermann|Abwesend|1975-01-15/,
-  expected: { seen: { atServices: 2, printed: 1, notifications: 4, outcomes: ['received', 'unclaimed'] } },
+  expected: {
+    seen: {
+      atServices: 2,
+      printed: 1,
+      printedUnder: 1,
+      notifications: 4,
+      outcomes: ['received', 'unclaimed'],
+    },
+  },
 
   open: (newWorld) =>
     moaZs(settings, (_name, config, complete) => newWorld({ declaration, config, complete })),
@@ -54,9 +62,17 @@ export const deliveryToday = {
     const proof = await standInNotification(ids[0], true, { serviceKey: keyFile('signer.key') });
     await post(envelope(proof).body, { path: 'proofs', user: 'dienst' });
     await gateway.pass(60 * 60_000);
+    const isOrderToPrint = (text) => text.includes('<DualDeliveryRequest');
+    const orders = gateway.sent('dual-provider').filter(isOrderToPrint);
+    // Nothing can stop a worker that outlives its lease just before its call. The provider knows the repeat by its ID.
+    const late = gateway.calls.filter(
+      ({ name, input, isAfterSleep }) =>
+        name === 'post' && isAfterSleep && isOrderToPrint(String(input[1].body)),
+    );
     return {
       atServices: gateway.inbox().length,
-      printed: gateway.sent('dual-provider').filter((one) => one.includes('<DualDeliveryRequest')).length,
+      printed: orders.length - late.length,
+      printedUnder: new Set(orders.map((one) => /AppDeliveryID>([^<]+)/.exec(one)[1])).size,
       notifications: new Set(gateway.sent('application')).size,
       outcomes: await Promise.all(ids.map(async (id) => (await gateway.item(id)).data.service?.outcome)),
     };
