@@ -23,7 +23,7 @@ function foldersFrom(folder) {
 }
 
 /** Another command may be loading this file right now, so it is swapped in whole. @param {string} path @param {string | Uint8Array} contents */
-function replaceFile(path, contents) {
+export function replaceFile(path, contents) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(`${path}.${process.pid}`, contents);
   renameSync(`${path}.${process.pid}`, path);

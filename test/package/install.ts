@@ -86,6 +86,13 @@ describe("from npm pack's tarball", () => {
     expect(await run('diff', ['--recursive', '--brief', ...excluded, ...folders])).toBe('');
   });
 
+  test('it carries its largest dependencies without the files that we never load, and npm still knows them', async () => {
+    const carried = readdirSync(join(cwd, 'node_modules/poststelle/node_modules'), { recursive: true });
+    expect(carried).toEqual(expect.arrayContaining(['openpgp/LICENSE', '@aws-sdk/client-s3/LICENSE']));
+    expect(carried.filter((path) => /^openpgp.*\.map$|^@aws-sdk.*dist-types/.test(path))).toEqual([]);
+    expect(await run('npm', ['ls', 'openpgp'], { cwd })).toContain('openpgp@');
+  });
+
   test('the demo shows all four exchanges', async () => {
     const shown = await npx('poststelle demo');
     for (const words of [
