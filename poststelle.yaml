@@ -283,6 +283,8 @@ stages:
           publicKeys: []
         absender123:
           publicKeys: []
+        bauamt:
+          publicKeys: []
         bills-mu:
           publicKeys: []
         bills-wa:
