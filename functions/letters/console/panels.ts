@@ -6,6 +6,7 @@ import { itemLink, stateBadge } from '../../shared/console/pages/parts.js';
 import type { ExchangeClient } from '../../shared/operations/client.js';
 import { capitalised } from '../../shared/operations/terms.js';
 import { printable } from '../../shared/text.js';
+import { reportedTime } from '../../shared/time.js';
 import { banner, type Content, facts, type Html } from '../../shared/web/markup.js';
 import { addressInOneLine } from '../formats/address.js';
 import { IRREVERSIBLE, type Letter, type Proof } from '../model.js';
@@ -44,11 +45,13 @@ export function proofPanel(
   });
   const name = joined([scan.Name1, scan.Name2, scan.Name3, scan.Name4]);
   const town = joined([scan.PLZAdres, scan.OrtAdres]);
+  const day = servedOn(scan);
+  const served = day ? reportedTime(day, 'UTC', view.language) : joined([scan.DatumZustRS]);
   const read = facts({
     [capitalised(term('docAz'))]: joined([scan.GeschaeftsNr]),
     'Dok-ID': joined([scan.Kennz]),
     Barcode: joined([scan.TTBarcode]),
-    [t('Day of service', 'Tag der Zustellung')]: servedOn(scan) ?? joined([scan.DatumZustRS]),
+    [t('Day of service', 'Tag der Zustellung')]: served,
     [t('Recipient', 'Empfänger')]: joined([name, scan.StrasseHNrAdres, town], ', '),
   });
   return html`<div class="grid">

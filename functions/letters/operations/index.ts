@@ -4,6 +4,7 @@ import { localized } from '../../shared/localized-text.js';
 import type { Action, ExchangeOperations } from '../../shared/operations/exchange-operations.js';
 import type { OperatorServices } from '../../shared/orders/give.js';
 import { inEnglish, inLanguage } from '../../shared/phrases/phrase.js';
+import { reportedTime } from '../../shared/time.js';
 import type { Services } from '../../shared/work/services.js';
 import {
   BATCH_KINDS,
@@ -85,11 +86,12 @@ function onHeldPackage(services: OperatorServices, item: Item): Action[] {
 
 function onHeldProof(services: Services, { id, data }: Proof): Action[] {
   const day = servedOn(data.scan);
+  if (!day) return [];
   const plan = localized(
     `Confirms ${day} as its day of service. It goes to the BfJ with the next PZU package.`,
-    `Bestätigt ${day} als Tag der Zustellung. Sie geht mit dem nächsten PZU-Paket an das BfJ.`,
+    `Bestätigt ${reportedTime(day, 'UTC', 'de')} als Tag der Zustellung. Sie geht mit dem nächsten PZU-Paket an das BfJ.`,
   );
-  return day ? [{ verb: 'release', plan, run: (reason) => settleDay(services, id, reason) }] : [];
+  return [{ verb: 'release', plan, run: (reason) => settleDay(services, id, reason) }];
 }
 
 function onWaitingLetter(services: OperatorServices, item: Item): Action[] {

@@ -100,3 +100,14 @@ test.each(['docAz', 'docIdBfj', 'pzuBc'])(
     expect((await itemOf(proof)).data.doubt).toBeUndefined();
   },
 );
+
+test('a held proof’s day of service is written as in German throughout its page', async () => {
+  const row = letter();
+  await sent(row);
+  const scan = scanOf(row, { DatumZustRS: '140199' });
+  await world.drop('carrier/EHUG/scans.zip', infoZip(carrierFiles([scan])));
+  const [proof] = await world.services.ledger.find(numberOf(scan), 1);
+  const text = await (await opened(proof)).locator('main').innerText();
+  expect(text).toContain('Bestätigt 14.01.2099 als Tag der Zustellung');
+  expect(text).not.toContain('2099-01-14');
+});
