@@ -7,7 +7,7 @@ import { orderCancel } from '../../../functions/letters/steps/orders/cancel.js';
 import { orderImport } from '../../../functions/letters/steps/orders/import.js';
 import { orderReprint } from '../../../functions/letters/steps/orders/reprint.js';
 import { requestBatch } from '../../../functions/shared/batches/series.js';
-import { DAY } from '../../../functions/shared/time.js';
+import { after, DAY } from '../../../functions/shared/time.js';
 import { ansi, bfjPackage, letter, tableText } from '../../support/packages.js';
 import { configWith, PRINT_SHOP } from '../../support/print-jobs.js';
 import { infoZip } from '../../support/programs.js';
@@ -92,6 +92,8 @@ export const frankedLettersOrders = {
   open: (newWorld) => openLetters(newWorld, partner.secrets, configWith({ print: PRINT_SHOP })),
 
   async play(world) {
+    // A posting list has a row for each day of franking, so no run may reach midnight.
+    world.setClock(`${after(new Date(), DAY).toISOString().slice(0, 10)}T01:00:00Z`);
     const seen = await lettersOrders.play(world, async () => {
       await world.insist(() =>
         requestBatch(world.services, { type: 'posting', owner: 'EHUG' }, { wake: true }),
