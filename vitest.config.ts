@@ -1,5 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { freshBuild } from './scripts/fresh-build.js';
+import { builtCode } from './test/support/built-code.js';
 
 const UNIT = [
   'test/*.test.ts',
@@ -66,9 +68,14 @@ const projects = {
   'bench-stack': { ...slow, include: ['test/bench/stack/*.ts'], globalSetup },
 };
 
+await freshBuild();
+
 export default defineConfig({
   test: {
     globalSetup: 'test/support/setup-tools.ts',
-    projects: Object.entries(projects).map(([name, test]) => ({ test: { name, ...test } })),
+    projects: Object.entries(projects).map(([name, test]) => ({
+      plugins: [builtCode],
+      test: { name, server: { deps: { external: [/\/dist\//] } }, ...test },
+    })),
   },
 });

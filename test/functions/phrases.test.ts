@@ -17,7 +17,8 @@ const CATALOGUES = readdirSync('functions', { recursive: true }).filter(
   (file) => file.endsWith('.ts') && read(file).includes("= definePhrases('"),
 );
 // A code that is defined twice throws here.
-for (const file of CATALOGUES) await import(/* @vite-ignore */ `${process.cwd()}/functions/${file}`);
+for (const file of CATALOGUES)
+  await import(/* @vite-ignore */ `${process.cwd()}/dist/functions/${file.replace(/ts$/, 'js')}`);
 
 const EN = { language: 'en', timeZone: 'Europe/Berlin' };
 const DE = { ...EN, language: 'de' };

@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { stopStack } from '../../localstack/down.js';
 import { emulatorName } from '../../localstack/plan.js';
 import { startStack } from '../../localstack/up.js';
-import { freshBuild } from '../../scripts/fresh-build.js';
 
 // With a folder of your own, the stack stays up for the next run, and with it the code that was deployed.
 const KEPT = process.env.POSTSTELLE_TEST_STACK;
@@ -13,7 +12,6 @@ const folderOf = (number) => resolve(KEPT ?? `.local/test-${number}`);
 export const STACK_FOLDER = folderOf(process.env.POSTSTELLE_TEST_STACKS ? process.env.VITEST_POOL_ID : 1);
 
 export default async function setup({ config }) {
-  await freshBuild();
   const folders = Array.from({ length: config.env?.POSTSTELLE_TEST_STACKS ?? 1 }, (_, index) =>
     folderOf(index + 1),
   );

@@ -3,10 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { providePrograms } from '../../localstack/tools/programs.js';
-import { freshBuild } from '../../scripts/fresh-build.js';
 
 export default async function setup() {
-  await freshBuild();
   await providePrograms(
     [
       'gpg',
