@@ -54,7 +54,7 @@ async function demo({ keep, ...which }: EmulatorOptions & { keep?: boolean }): P
     await playTours(stack, await openDeployment(config));
     if (keep) {
       await sendToSupervisor(stack.plan, 'resume');
-      print('', 'Adding a month of history, and a case for each work list …');
+      print('', 'Adding a month of history, and cases for the work lists …');
       await Promise.all((await openClients(config)).map((client) => addCases(client, stack.env)));
     }
   } catch (error) {
