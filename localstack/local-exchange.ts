@@ -10,6 +10,8 @@ export interface LocalExchange {
   ports?: string[];
   /** What to lay over the user's settings, so that each outside server is one on this machine. */
   settings?(plan: Plan, chosen: Config, start: { sftpHostKey: string; progress: Progress }): Promise<object>;
+  /** Fetches the programs that `start` needs and the machine lacks, while the CDK app is synthesized. */
+  install?(plan: Plan, config: Config, progress: Progress): Promise<void>;
   /** Starts the exchange's servers and stand-ins, in the supervisor's process. */
   start?(plan: Plan, config: Config): Running[];
   /** Sets up what must exist before the deploy, since scheduled functions run at once. Returns the exchange's part of env.json. */

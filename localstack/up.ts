@@ -102,8 +102,12 @@ async function bringUp(plan: Plan, options: StartOptions): Promise<LocalEnvironm
   // Installing the emulator keeps one core busy, so the config and the CDK app do not wait for it.
   const installed = plan.external ? undefined : EMULATORS[plan.emulator].install(progress);
   const configured = configure(plan, options);
+  const installPrograms = async (config: Config): Promise<Config> => {
+    for (const local of LOCAL_EXCHANGES) await local.install?.(plan, config, progress);
+    return config;
+  };
   const prepareEmulator = async (): Promise<unknown[]> => {
-    const [config] = await Promise.all([configured, installed]);
+    const [config] = await Promise.all([configured.then(installPrograms), installed]);
     progress(`Starting ${plan.external ? 'the stand-ins' : plan.emulator}, making keys, and bootstrapping`);
     await startSupervisor(plan);
     const own = LOCAL_EXCHANGES.map((local) => local.beforeDeploy?.(plan, config));

@@ -10,17 +10,12 @@ import type { Config } from '../../functions/shared/config/schema.js';
 import { Dn } from '../../functions/shared/dn.js';
 import type { LocalEnvironment } from '../environment.js';
 import { stackPaths } from '../paths.js';
-import { ownHost, type Plan } from '../plan.js';
+import type { Plan } from '../plan.js';
 import { LOOPBACK } from '../ports.js';
-import { type Progress, waitFor } from '../run.js';
+import { waitFor } from '../run.js';
 import type { Running } from '../running.js';
 import { LDAP_ROLES, type LdapRole, passwordName, serverIn } from './local-settings.js';
-import { ADMIN, certificateIn, makeServerCertificate, provideSlapd, startSlapd } from './slapd.js';
-
-export async function prepareDirectories(plan: Plan, progress: Progress): Promise<void> {
-  await provideSlapd(progress);
-  await makeServerCertificate(stackPaths(plan.folder).ldap, [LOOPBACK, ownHost(plan)]);
-}
+import { ADMIN, certificateIn, startSlapd } from './slapd.js';
 
 export function startDirectories(plan: Plan): Running[] {
   const { ldap } = stackPaths(plan.folder);

@@ -3,10 +3,14 @@ import { sftpServersOf } from '../../functions/directory/config/servers.js';
 import { SecretStore } from '../../functions/shared/adapters/secret-store.js';
 import { EMULATORS } from '../emulators/index.js';
 import type { LocalExchange } from '../local-exchange.js';
+import { stackPaths } from '../paths.js';
+import { ownHost } from '../plan.js';
+import { LOOPBACK } from '../ports.js';
 import { providePrograms } from '../tools/programs.js';
-import { prepareDirectories, provideDirectories, startDirectories } from './directories.js';
+import { provideDirectories, startDirectories } from './directories.js';
 import type { LdapRole } from './local-settings.js';
 import { LDAP_ROLES, localDirectorySettings } from './local-settings.js';
+import { makeServerCertificate, provideSlapd } from './slapd.js';
 import { clientKeyFile, startSftpStandIn } from './stand-ins/sftp-server.js';
 
 declare module '../environment.js' {
@@ -21,9 +25,16 @@ export const localDirectory: LocalExchange = {
 
   async settings(plan, { directory }, { sftpHostKey, progress }) {
     if (!directory) return {};
-    await prepareDirectories(plan, progress);
-    if (!EMULATORS[plan.emulator].hasSftp) await providePrograms(['sshd'], progress);
+    // The servers' certificate goes into the config, and so is made first.
+    await providePrograms(['openssl'], progress);
+    await makeServerCertificate(stackPaths(plan.folder).ldap, [LOOPBACK, ownHost(plan)]);
     return { directory: localDirectorySettings(plan, directory, sftpHostKey) };
+  },
+
+  async install(plan, { directory }, progress) {
+    if (!directory) return;
+    await provideSlapd(progress);
+    if (!EMULATORS[plan.emulator].hasSftp) await providePrograms(['sshd'], progress);
   },
 
   start(plan, config) {
