@@ -8,7 +8,8 @@ import { readGivenFile } from './files.js';
 export const CONFIG_FILE_NAME = 'poststelle.yaml';
 
 export function loadStages(file: string): Config[] {
-  if (!existsSync(file)) throw new ConfigError(`${file} does not exist; "poststelle init" writes one`);
+  if (!existsSync(file))
+    throw new ConfigError(`${file} does not exist; "poststelle init" writes one, and --config names another`);
   return parseConfig(configText(readGivenFile(file)), file);
 }
 

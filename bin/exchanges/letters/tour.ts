@@ -16,6 +16,7 @@ import { findItems } from '../../../functions/shared/ledger/find.js';
 import { need } from '../../../functions/shared/ledger/ledger.js';
 import { showItem } from '../../../functions/shared/ledger/search.js';
 import { crlfLines, splitLines } from '../../../functions/shared/text.js';
+import { localDay } from '../../../functions/shared/time.js';
 import type { Services } from '../../../functions/shared/work/services.js';
 import type { LocalEnvironment, LocalStack } from '../../../localstack/environment.js';
 import { sampleLetters } from '../../../localstack/letters/sample-letters.js';
@@ -143,6 +144,7 @@ async function printAndDispatch(tour: Tour): Promise<void> {
 
 async function returnProof(tour: Tour, { docAz, docIdBfj, pzuBc }: Partial<Fields>): Promise<void> {
   const { env, services, procedure, narrator } = tour;
+  const today = localDay(new Date(), services.config.timeZone);
   const scan = {
     Batch: 'S0000001',
     Image: '00000001',
@@ -150,6 +152,7 @@ async function returnProof(tour: Tour, { docAz, docIdBfj, pzuBc }: Partial<Field
     Kennz: docIdBfj,
     TTBarcode: pzuBc,
     uebergeben: 'X',
+    DatumZustRS: today.replace(/\d\d(\d\d)-(\d\d)-(\d\d)/, '$3$2$1'),
   };
   const files = [
     { name: 'scans.log', content: writeUnmatchedRecord(scan, procedure).bytes },
