@@ -59,7 +59,10 @@ export async function sweepItems(services: SweepServices): Promise<SweptItems> {
   const turns = inTurns(ready);
   const labels = new Map(turns.slice(0, ITEMS_PER_SWEEP));
   const due = await routed(services, await ledger.getMany([...labels.keys()]), time);
-  const free = due.filter((item) => !pauseAmong(pauses, item));
+  // The first of a group may have moved on since the index was read, and then does not speak for the others.
+  const stillWaits = (item: Item): boolean =>
+    waitsAs(item) !== undefined && waitsAs(item) === labels.get(item.id);
+  const free = due.filter((item) => !pauseAmong(pauses, item) && !stillWaits(item));
   await queues.send(free.map(messageFor));
 
   // An empty queue takes its messages at once, so the usual item needs no label and costs no write.
@@ -69,7 +72,7 @@ export async function sweepItems(services: SweepServices): Promise<SweptItems> {
   };
   await pMap(due, relabel, AT_ONCE);
   const hasMore =
-    waiting.some((item) => !pauseAmong(pauses, item)) ||
+    [...waiting, ...due.filter(stillWaits)].some((item) => !pauseAmong(pauses, item)) ||
     turns.length > labels.size ||
     ready.some(({ isCut }) => isCut);
   return { sent: free.length, seen, hasMore };

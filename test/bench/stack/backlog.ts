@@ -14,7 +14,7 @@ const COUNT = ITEMS_PER_SWEEP + 1000;
 
 test(`${COUNT} paused items`, { timeout: 3_600_000 }, async () => {
   const { table } = await new Deployment(config).resources('billing');
-  const run = async (...args) => expect((await cli(args)).status).toBe(0);
+  const run = async (...args) => expect(await cli(args)).toMatchObject({ code: 0 });
   const start = Date.now();
   const { FunctionName, LoggingConfig } = await deployed('billing', 'purge');
   const messages = async () =>

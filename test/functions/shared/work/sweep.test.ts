@@ -130,6 +130,21 @@ test('lost messages are made up for once the queue is empty', async () => {
   expect(done.length).toBe(5);
 });
 
+test('waiting items get no further message when the first of them moves on while the sweep reads', async () => {
+  const { services, add, sweeps, messagesPerItem } = await setUp();
+  const { ledger } = services;
+  await add('a', 50);
+  await sweeps(1);
+  services.dueIndex = intercepted(services.dueIndex, 'groupsDueBy', async (real, ...args) => {
+    const groups = await real(...args);
+    const first = await ledger.get(groups[0].items[0].id);
+    await ledger.commit(tasks.advance(first, { data: { partner: 'b' }, dueAt: null }));
+    return groups;
+  });
+  expect(await sweeps(1)).toEqual([{ inboxes: 0, items: 0, hasMore: true }]);
+  expect(messagesPerItem()).toEqual([2]);
+});
+
 test("a sweep is bounded, and one partner's backlog keeps no other waiting", async () => {
   const { services, add, sweeps, pause, queue, messagesPerItem } = await setUp();
   const backlog = 3 * ITEMS_PER_SWEEP;
