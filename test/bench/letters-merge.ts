@@ -2,14 +2,12 @@
 import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { freshBuild } from '../../scripts/fresh-build.js';
 import { MACHINE, median, peak, timed, timedNode } from '../support/bench.js';
 import { folderWith } from '../support/files.js';
 import { heavyPackage } from '../support/packages.js';
 
 const RUNS = 3;
 
-await freshBuild();
 const { files, rows } = heavyPackage(1000);
 const cwd = folderWith({ ...files, 'rows.json': JSON.stringify(rows) });
 const built = (path) => JSON.stringify(resolve('dist/functions', path));
