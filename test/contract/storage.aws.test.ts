@@ -299,8 +299,9 @@ describe.each(Object.entries({ onEmulator, inMemory, onPremises }))('%s', async 
         expect(unlabelled.items.length).toBeLessThanOrEqual(64);
 
         const before = await ledger.get('c-0');
+        expect([await dueIndex.label(before, 'c'), await dueIndex.label(before, 'd')]).toEqual([false, true]);
         await ledger.commit(revise(before));
-        await dueIndex.label(before, 'late');
+        expect(await dueIndex.label(before, 'late')).toBe(false);
         expect(Object.keys(await groups(1000)).sort()).toEqual(['a', 'b', 'undefined']);
         await close();
       },

@@ -21,8 +21,8 @@ export class DynamoDueIndex implements DueIndex {
     });
   }
 
-  label(item: Item, label: string): Promise<void> {
-    return this.table.setIfVersion(itemKey(item.id), item.version, 'wakeAt', labelledWakeAt(item, label));
+  label(item: Item, label: string): Promise<boolean> {
+    return this.table.changeIfVersion(itemKey(item.id), item.version, 'wakeAt', labelledWakeAt(item, label));
   }
 
   /** One request if few items are due. Past a full page, the next begins at its last label, or else after it. */

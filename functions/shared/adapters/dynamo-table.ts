@@ -133,21 +133,26 @@ export class DynamoTable {
     await pMap(inPartsOf(ROWS_PER_WRITE, all), (part) => write(part), BATCHES_AT_ONCE);
   }
 
-  /** Sets one attribute of a row that has this version. It gives way to any commit, also to one that is under way. */
-  async setIfVersion(Key: RowKey, version: number, name: string, value: string): Promise<void> {
+  /**
+   * Gives one attribute of a row a new value, and returns whether it did. It does not if the row has another version,
+   * has this value already, or is being committed.
+   */
+  async changeIfVersion(Key: RowKey, version: number, name: string, value: string): Promise<boolean> {
     const update = new UpdateCommand({
       TableName: this.name,
       Key,
       UpdateExpression: `SET ${name} = :value`,
-      ConditionExpression: 'version = :version',
+      ConditionExpression: `version = :version AND ${name} <> :value`,
       ExpressionAttributeValues: { ':value': value, ':version': version },
     });
-    await this.client.send(update).catch((error: unknown) => {
-      if (
-        !(error instanceof ConditionalCheckFailedException || error instanceof TransactionConflictException)
-      )
-        throw error;
-    });
+    try {
+      await this.client.send(update);
+      return true;
+    } catch (error) {
+      if (error instanceof ConditionalCheckFailedException || error instanceof TransactionConflictException)
+        return false;
+      throw error;
+    }
   }
 
   /** Writes all rows in one transaction. Returns false, with nothing written, if the condition of any row fails. */

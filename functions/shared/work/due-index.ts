@@ -16,6 +16,9 @@ export interface DueIndex {
    * items without a label it has as many of the latest too, so that no backlog hides what has just come due.
    */
   groupsDueBy(time: Date, most: number): Promise<DueGroup[]>;
-  /** Labels a due item, unless it has changed since it was read. This makes no new version, and the next commit ends it. */
-  label(item: Item, label: string): Promise<void>;
+  /**
+   * Labels a due item. This makes no new version, and the next commit ends it. Returns false, and does nothing, if the
+   * item has changed since it was read or has this label already.
+   */
+  label(item: Item, label: string): Promise<boolean>;
 }

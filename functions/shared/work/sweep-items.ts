@@ -4,6 +4,7 @@ import { sha256 } from '../digest.js';
 import { isFailing } from '../ledger/index-attributes.js';
 import { type Item, revise, wakeTimeOf } from '../ledger/items.js';
 import { type DueItem, retryOnConflict } from '../ledger/ledger.js';
+import { inPartsOf } from '../lists.js';
 import { EVENTS } from '../phrases/events.js';
 import { after, HOUR } from '../time.js';
 import type { DueGroup, DueIndex } from './due-index.js';
@@ -25,6 +26,8 @@ export interface SweptItems {
 
 /** The most items that one sweep reads whole, and sends or labels. */
 export const ITEMS_PER_SWEEP = 4000;
+/** An item that has its label and not yet its message looks like one whose message is lost, so few are labelled ahead. */
+const CLAIMS_AT_ONCE = 100;
 
 // A label names the item's partners. Items with the same ones are stopped by the same pauses, so one speaks for all.
 const partnersOf = ({ partners }: Item): string => sha256(String(partners)).slice(0, 16);
@@ -62,20 +65,27 @@ export async function sweepItems(services: SweepServices): Promise<SweptItems> {
   // The first of a group may have moved on since the index was read, and then does not speak for the others.
   const stillWaits = (item: Item): boolean =>
     waitsAs(item) !== undefined && waitsAs(item) === labels.get(item.id);
-  const free = due.filter((item) => !pauseAmong(pauses, item) && !stillWaits(item));
-  await queues.send(free.map(messageFor));
-
   // An empty queue takes its messages at once, so the usual item needs no label and costs no write.
-  const relabel = async (item: Item): Promise<void> => {
+  // Of sweeps that overlap, only the one that changes an item's label sends its message.
+  const claim = async (item: Item): Promise<boolean> => {
     const label = waitsAs(item) ?? (labels.get(item.id) && queuedLabel(item));
-    if (label && label !== labels.get(item.id)) await dueIndex.label(item, label);
+    return !label || label === labels.get(item.id) || dueIndex.label(item, label);
   };
-  await pMap(due, relabel, AT_ONCE);
+  let [claimed, sent] = [0, 0];
+  for (const part of inPartsOf(CLAIMS_AT_ONCE, due)) {
+    const isOurs = await pMap(part, claim, AT_ONCE);
+    const ours = part.filter((_, index) => isOurs[index]);
+    const free = ours.filter((item) => !pauseAmong(pauses, item) && !stillWaits(item));
+    await queues.send(free.map(messageFor));
+    claimed += ours.length;
+    sent += free.length;
+  }
   const hasMore =
+    claimed < due.length ||
     [...waiting, ...due.filter(stillWaits)].some((item) => !pauseAmong(pauses, item)) ||
     turns.length > labels.size ||
     ready.some(({ isCut }) => isCut);
-  return { sent: free.length, seen, hasMore };
+  return { sent, seen, hasMore };
 }
 
 /** Sends a message for all that is due by `asOf` and is not paused. It has no bound, since production refuses it. */

@@ -144,7 +144,10 @@ export class MemoryLedger {
 
   async label(item, label) {
     const row = this.table.get(nameOf(itemKey(item.id)));
-    if (row?.version === item.version) this.putRows([{ ...row, wakeAt: labelledWakeAt(item, label) }]);
+    const wakeAt = labelledWakeAt(item, label);
+    if (row?.version !== item.version || row.wakeAt === wakeAt) return false;
+    this.putRows([{ ...row, wakeAt }]);
+    return true;
   }
 
   async latest({ from = '', before = '~' }, fromAShard = 250) {

@@ -93,6 +93,19 @@ test.each(['a', undefined])(
   },
 );
 
+test('sweeps that overlap send one message between them when a pause ends', async () => {
+  const { services, add, sweeps, workOff, pause, messagesPerItem, done } = await setUp();
+  await pause('a');
+  await add('a', 250);
+  await workOff();
+  await sweeps(1);
+  await endPause(services, 'a', 'over');
+  const results = await Promise.all([1, 2, 3].map(() => sweep(services, [], {})));
+  await workOff();
+  expect([messagesPerItem(), done.length]).toEqual([[2], 250]);
+  expect(results.filter(({ items, hasMore }) => items < 250 && !hasMore)).toEqual([]);
+});
+
 test("when the exchange's pause ends, a partner's own still holds its items", async () => {
   const { services, add, sweeps, workOff, pause, done } = await setUp();
   await pause(undefined);
