@@ -10,7 +10,18 @@ export async function linesLoggedSince(startTime, logGroupNamePrefix?) {
   const lines = [];
   for await (const { logGroups } of paginateDescribeLogGroups({ client }, { logGroupNamePrefix }))
     for (const { logGroupName } of logGroups)
-      for await (const { events } of paginateFilterLogEvents({ client }, { logGroupName, startTime }))
-        lines.push(...events.map(({ message }) => message));
+      for (const { message } of await eventsOf(client, logGroupName, startTime)) lines.push(message);
   return lines;
+}
+
+// MiniStack ends its answer at 10,000 events and names no next page, so the rest is asked for by time.
+async function eventsOf(client, logGroupName, startTime) {
+  const events = [];
+  for await (const page of paginateFilterLogEvents({ client }, { logGroupName, startTime }))
+    events.push(...page.events);
+  if (events.length < 10_000) return events;
+  const last = events.at(-1).timestamp;
+  return events
+    .filter(({ timestamp }) => timestamp < last)
+    .concat(await eventsOf(client, logGroupName, last));
 }
