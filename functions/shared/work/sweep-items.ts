@@ -33,6 +33,8 @@ const CLAIMS_AT_ONCE = 100;
 const partnersOf = ({ partners }: Item): string => sha256(String(partners)).slice(0, 16);
 const pausedLabel = (item: Item): string => `paused/${partnersOf(item)}`;
 const queuedLabel = (item: Item): string => `queued/${item.kind}/${partnersOf(item)}`;
+/** Replaces `queued` after a failure. No sweep passes over it, so the item need not wait for an empty queue. */
+const UNSENT = 'unsent';
 
 /**
  * Sends one message for each item that has come due, or whose pause has ended. Once its queue is empty, the message of
@@ -66,19 +68,25 @@ export async function sweepItems(services: SweepServices): Promise<SweptItems> {
   const stillWaits = (item: Item): boolean =>
     waitsAs(item) !== undefined && waitsAs(item) === labels.get(item.id);
   // An empty queue takes its messages at once, so the usual item needs no label and costs no write.
-  // Of sweeps that overlap, only the one that changes an item's label sends its message.
+  // Where the label changes, only one of several overlapping sweeps succeeds, and sends the message.
   const claim = async (item: Item): Promise<boolean> => {
     const label = waitsAs(item) ?? (labels.get(item.id) && queuedLabel(item));
     return !label || label === labels.get(item.id) || dueIndex.label(item, label);
   };
   let [claimed, sent] = [0, 0];
   for (const part of inPartsOf(CLAIMS_AT_ONCE, due)) {
-    const isOurs = await pMap(part, claim, AT_ONCE);
-    const ours = part.filter((_, index) => isOurs[index]);
-    const free = ours.filter((item) => !pauseAmong(pauses, item) && !stillWaits(item));
-    await queues.send(free.map(messageFor));
-    claimed += ours.length;
-    sent += free.length;
+    const free = part.filter((item) => !pauseAmong(pauses, item) && !stillWaits(item));
+    try {
+      const isOurs = await pMap(part, claim, { ...AT_ONCE, stopOnError: false });
+      const ours = new Set(part.filter((_, index) => isOurs[index]));
+      const messages = free.filter((item) => ours.has(item)).map(messageFor);
+      await queues.send(messages);
+      claimed += ours.size;
+      sent += messages.length;
+    } catch (error) {
+      await Promise.allSettled(free.map((item) => dueIndex.label(item, UNSENT)));
+      throw error instanceof AggregateError ? error.errors[0] : error;
+    }
   }
   const hasMore =
     claimed < due.length ||

@@ -143,6 +143,28 @@ test('lost messages are made up for once the queue is empty', async () => {
   expect(done.length).toBe(5);
 });
 
+test.each([
+  ['queues', 'send'],
+  ['dueIndex', 'label'],
+])(
+  'after a failure of %s.%s, the next sweep sends the items, though the queue is busy',
+  async (port, method) => {
+    const { services, add, sweeps, queue } = await setUp();
+    await add('a', 1);
+    await sweeps(1);
+    await add('b', 3, { wake: false });
+    let hasFailed = false;
+    services[port] = intercepted(services[port], method, async (real, what, ...rest) => {
+      if (hasFailed || ![what].flat().some(({ id }) => id === 'b-1')) return real(what, ...rest);
+      hasFailed = true;
+      throw new Error('throttled');
+    });
+    await expect(sweeps(1)).rejects.toThrow('throttled');
+    await sweeps(3);
+    expect(queue.map(({ id }) => id).sort()).toEqual(['a-0', 'a-0', 'b-0', 'b-1', 'b-2']);
+  },
+);
+
 test('waiting items get no further message when the first of them moves on while the sweep reads', async () => {
   const { services, add, sweeps, messagesPerItem } = await setUp();
   const { ledger } = services;
