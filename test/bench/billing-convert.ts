@@ -37,9 +37,10 @@ test.each([
 test('convert ten times as many', async () => {
   const cwd = folderWith({ least: sampleBill(1), usual: bill, tenfold: sampleBill(10 * RECORDS) });
   const convert = (name) => timedCli(['billing', 'convert', name, '--type', 'mu'], cwd, '/dev/null');
-  const start = (await convert('least')).seconds;
-  const [usual, tenfold] = [await convert('usual'), await convert('tenfold')];
+  const runs = { least: [], usual: [], tenfold: [] };
+  while (runs.least.length < RUNS) for (const name of Object.keys(runs)) runs[name].push(await convert(name));
+  const [start, usual, tenfold] = Object.values(runs).map(median);
   console.log(
-    `1,000,000 records: ${tenfold.seconds.toFixed(1)} s, ${((tenfold.seconds - start) / (usual.seconds - start)).toFixed(1)} times that of 100,000; peak ${tenfold.megabytes} MB`,
+    `1,000,000 records: ${tenfold.toFixed(1)} s, ${((tenfold - start) / (usual - start)).toFixed(1)} times that of 100,000; peak ${peak(runs.tenfold)} MB`,
   );
 });

@@ -53,10 +53,12 @@ test.each([
 });
 
 test('check ten times as many', { timeout: 900_000 }, async () => {
-  const start = (await sent(1, asAFile).check()).seconds;
-  const usual = await sent(1000, asAFile).check();
-  const tenfold = await sent(10_000, asAFile).check();
+  const packages = [1, 1000, 10_000].map((count) => sent(count, asAFile));
+  const runs = [[], [], []];
+  while (runs[0].length < RUNS)
+    for (const [size, { check }] of packages.entries()) runs[size].push(await check());
+  const [start, usual, tenfold] = runs.map(median);
   console.log(
-    `10,000 letters: ${tenfold.seconds.toFixed(1)} s, ${((tenfold.seconds - start) / (usual.seconds - start)).toFixed(1)} times that of 1,000; peak ${tenfold.megabytes} MB`,
+    `10,000 letters: ${tenfold.toFixed(1)} s, ${((tenfold - start) / (usual - start)).toFixed(1)} times that of 1,000; peak ${peak(runs[2])} MB`,
   );
 });
