@@ -20,8 +20,8 @@ export const directoryCli: ExchangeCli = {
     abandon: () => import('./abandon.js'),
     log: records,
   },
-  // An upload that runs for hours would let V8's young generation grow by 100 MB, and be no faster for it.
-  beforeAction: () => setFlagsFromString('--semi-space-growth-factor=1'),
+  // A long upload would let each of V8's two generations grow by 100 MB, and be no faster for it.
+  beforeAction: () => setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=50'),
   demo: () => import('./demo.js'),
   smoke: () => import('./smoke.js'),
 };
