@@ -41,7 +41,7 @@ const UNSENT = 'unsent';
  * an item that is still due must have been lost, and only then does it get another.
  */
 export async function sweepItems(services: SweepServices): Promise<SweptItems> {
-  const { dueIndex, ledger, queues } = services;
+  const { dueIndex, ledger } = services;
   const time = services.now();
   const groups = await dueIndex.groupsDueBy(time, ITEMS_PER_SWEEP);
   const seen = groups.flatMap(({ items }) => items);
@@ -73,27 +73,35 @@ export async function sweepItems(services: SweepServices): Promise<SweptItems> {
     const label = waitsAs(item) ?? (labels.get(item.id) && queuedLabel(item));
     return !label || label === labels.get(item.id) || dueIndex.label(item, label);
   };
-  let [claimed, sent] = [0, 0];
-  for (const part of inPartsOf(CLAIMS_AT_ONCE, due)) {
-    const free = part.filter((item) => !pauseAmong(pauses, item) && !stillWaits(item));
-    try {
-      const isOurs = await pMap(part, claim, { ...AT_ONCE, stopOnError: false });
-      const ours = new Set(part.filter((_, index) => isOurs[index]));
-      const messages = free.filter((item) => ours.has(item)).map(messageFor);
-      await queues.send(messages);
-      claimed += ours.size;
-      sent += messages.length;
-    } catch (error) {
-      await Promise.allSettled(free.map((item) => dueIndex.label(item, UNSENT)));
-      throw error instanceof AggregateError ? error.errors[0] : error;
-    }
-  }
+  const isFree = (item: Item): boolean => !pauseAmong(pauses, item) && !stillWaits(item);
+  const claimed: Item[] = [];
+  for (const part of inPartsOf(CLAIMS_AT_ONCE, due))
+    claimed.push(...(await claimAndSend(services, part, claim, isFree)));
   const hasMore =
-    claimed < due.length ||
+    claimed.length < due.length ||
     [...waiting, ...due.filter(stillWaits)].some((item) => !pauseAmong(pauses, item)) ||
     turns.length > labels.size ||
     ready.some(({ isCut }) => isCut);
-  return { sent, seen, hasMore };
+  return { sent: claimed.filter(isFree).length, seen, hasMore };
+}
+
+/** Returns the items that `claim` has won, having sent a message for the free ones among them. */
+async function claimAndSend(
+  { dueIndex, queues }: SweepServices,
+  items: Item[],
+  claim: (item: Item) => Promise<boolean>,
+  isFree: (item: Item) => boolean,
+): Promise<Item[]> {
+  try {
+    // All claims end before a failure is handled, since a late one would replace `UNSENT`.
+    const isWon = await pMap(items, claim, { ...AT_ONCE, stopOnError: false });
+    const won = items.filter((_, index) => isWon[index]);
+    await queues.send(won.filter(isFree).map(messageFor));
+    return won;
+  } catch (error) {
+    await Promise.allSettled(items.filter(isFree).map((item) => dueIndex.label(item, UNSENT)));
+    throw error instanceof AggregateError ? error.errors[0] : error;
+  }
 }
 
 /** Sends a message for all that is due by `asOf` and is not paused. It has no bound, since production refuses it. */
