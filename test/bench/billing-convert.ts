@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sampleBill } from '../../localstack/billing/sample-bills.js';
-import { MACHINE, median, peak, timed, timedCli } from '../support/bench.js';
+import { MACHINE, median, peak, runsInTurn, timed, timedCli } from '../support/bench.js';
 import { folderWith } from '../support/files.js';
 
 const RECORDS = 100_000;
@@ -36,11 +36,10 @@ test.each([
 
 test('convert ten times as many', async () => {
   const cwd = folderWith({ least: sampleBill(1), usual: bill, tenfold: sampleBill(10 * RECORDS) });
-  const convert = (name) => timedCli(['billing', 'convert', name, '--type', 'mu'], cwd, '/dev/null');
-  const runs = { least: [], usual: [], tenfold: [] };
-  while (runs.least.length < RUNS) for (const name of Object.keys(runs)) runs[name].push(await convert(name));
-  const [start, usual, tenfold] = Object.values(runs).map(median);
+  const convert = (name) => () => timedCli(['billing', 'convert', name, '--type', 'mu'], cwd, '/dev/null');
+  const runs = await runsInTurn(RUNS, ['least', 'usual', 'tenfold'].map(convert));
+  const [start, usual, tenfold] = runs.map(median);
   console.log(
-    `1,000,000 records: ${tenfold.toFixed(1)} s, ${((tenfold - start) / (usual - start)).toFixed(1)} times that of 100,000; peak ${peak(runs.tenfold)} MB`,
+    `1,000,000 records: ${tenfold.toFixed(1)} s, ${((tenfold - start) / (usual - start)).toFixed(1)} times that of 100,000; peak ${peak(runs[2])} MB`,
   );
 });

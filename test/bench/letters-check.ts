@@ -1,6 +1,6 @@
 // Prints figures, and judges none of them. What it asserts is only that both sides did the whole job.
 import { expect, test } from 'vitest';
-import { MACHINE, median, peak, timed, timedCli } from '../support/bench.js';
+import { MACHINE, median, peak, runsInTurn, timed, timedCli } from '../support/bench.js';
 import { folderWith } from '../support/files.js';
 import { heavyPackage } from '../support/packages.js';
 import { gnupg, infoZip } from '../support/programs.js';
@@ -53,10 +53,8 @@ test.each([
 });
 
 test('check ten times as many', { timeout: 900_000 }, async () => {
-  const packages = [1, 1000, 10_000].map((count) => sent(count, asAFile));
-  const runs = [[], [], []];
-  while (runs[0].length < RUNS)
-    for (const [size, { check }] of packages.entries()) runs[size].push(await check());
+  const checks = [1, 1000, 10_000].map((count) => sent(count, asAFile).check);
+  const runs = await runsInTurn(RUNS, checks);
   const [start, usual, tenfold] = runs.map(median);
   console.log(
     `10,000 letters: ${tenfold.toFixed(1)} s, ${((tenfold - start) / (usual - start)).toFixed(1)} times that of 1,000; peak ${peak(runs[2])} MB`,

@@ -53,6 +53,13 @@ export async function timedCall(act) {
   return { seconds: (performance.now() - start) / 1000 };
 }
 
+/** Runs the acts one after another, `count` times over, and returns the runs of each. */
+export async function runsInTurn(count, acts) {
+  const runs = acts.map(() => []);
+  while (runs[0].length < count) for (const [index, act] of acts.entries()) runs[index].push(await act());
+  return runs;
+}
+
 export const median = (runs) =>
   runs.map(({ seconds }) => seconds).sort((a, b) => a - b)[Math.floor(runs.length / 2)];
 
