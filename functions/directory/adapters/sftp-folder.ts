@@ -52,6 +52,8 @@ export class SftpFolder implements RemoteFolder {
         hostVerifier: (key: Buffer) => key.equals(Buffer.from(pinned, 'base64')),
         keepaliveInterval: 15 * SECOND,
       });
+      // Each request waits for the answer to the last, so holding back small packets only adds delay.
+      client.setNoDelay(true);
       await Promise.race([ready, lost]);
       return new SftpFolder(client, await Promise.race([promisify(client.sftp).call(client), lost]), server);
     } catch (cause) {
