@@ -13,6 +13,7 @@ import zlib
 from urllib.parse import parse_qs
 
 import asyncssh
+import uvicorn
 from ministack import app
 from ministack.core import iam_actions, iam_evaluator, lambda_runtime
 from ministack.services import apigateway_v1, dynamodb, eventbridge, kms, lambda_svc, s3, ses, transfer
@@ -161,4 +162,19 @@ gc.set_threshold(50_000, 20, 100)
 transfer._sftp_host_key = asyncssh.read_private_key(os.environ["POSTSTELLE_SFTP_HOST_KEY"])
 
 threading.Thread(target=end_with_parent, daemon=True).start()
-app.main()
+
+# MiniStack's own web server parses HTTP in Python, which doubles the cost of a small request.
+uvicorn.run(
+    app.app,
+    host=os.environ["BIND_HOST"],
+    port=int(os.environ["GATEWAY_PORT"]),
+    http="httptools",
+    # It keeps a request's caller in context variables, which the next request on the connection must not inherit.
+    reset_contextvars=True,
+    # It reads and sets these headers itself.
+    proxy_headers=False,
+    server_header=False,
+    date_header=False,
+    timeout_keep_alive=75,
+    access_log=False,
+)
