@@ -1,8 +1,10 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
-import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { afterAll, expect } from 'vitest';
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
 const executablePath =
   process.env.POSTSTELLE_CHROMIUM ??
@@ -31,17 +33,25 @@ export async function browser() {
     (await running.newContext({ viewport: { width: 1280, height: 800 }, ...options })).newPage();
 }
 
-/** Holds a page to axe's rules in light and dark, and saves a picture of it in .local/screenshots. */
+// Runs in the page. Describing each element that passes, and sending that out, would take longer than the checks do.
+async function runAxe(runOnly) {
+  const { violations, passes } = await globalThis.axe.run({ runOnly, resultTypes: ['violations'] });
+  return {
+    broken: violations.map(({ id, nodes }) => `${id} at ${nodes[0].html}`),
+    passed: passes.map(({ id }) => id),
+  };
+}
+
+/** Holds a page to axe's rules, to those on colour also in the dark, and saves a picture of it in .local/screenshots. */
 export async function inspect(page, name) {
-  await page.evaluate(axe.source);
-  for (const colorScheme of ['dark', 'light']) {
-    await page.emulateMedia({ colorScheme });
-    const { violations, passes } = await page.evaluate('axe.run()');
-    expect(violations.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} at ${nodes[0].html}`)).toEqual(
-      [],
-    );
-    expect(passes.length).toBeGreaterThan(10);
-  }
+  if (!(await page.evaluate('!!globalThis.axe'))) await page.evaluate(AXE);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  const dark = await page.evaluate(runAxe, ['color-contrast', 'link-in-text-block']);
+  await page.emulateMedia({ colorScheme: 'light' });
+  const light = await page.evaluate(runAxe);
+  expect({ dark: dark.broken, light: light.broken }, name).toEqual({ dark: [], light: [] });
+  expect(dark.passed).toContain('color-contrast');
+  expect(light.passed.length).toBeGreaterThan(10);
   mkdirSync('.local/screenshots', { recursive: true });
   await page.screenshot({ path: `.local/screenshots/${name}.png`, fullPage: true });
 }
