@@ -91,9 +91,9 @@ const greyPicture = (greys, width, height) =>
     .toColourspace('b-w')
     .raw();
 
-/** A picture of each sheet of A4, if `printer` prints upright pages of one size. Another size is fitted and centred. */
-export function sheetsOf(document, printer) {
-  const [file, folder] = [fileWith(document), folderWith()];
+/** For each of `printers`, a picture of each sheet of A4. The pages must be upright and of one size, which is fitted and centred. */
+export function sheetsOf(document, printers) {
+  const file = fileWith(document);
   const points = /Page size: +([\d.]+) x ([\d.]+)/.exec(execFileSync('pdfinfo', [file], QUIET)).slice(1);
   const [across, down] = [Math.min(...points), Math.max(...points)];
   const isA4 = Math.abs(across - 595) < 5 && Math.abs(down - 842) < 5;
@@ -101,10 +101,9 @@ export function sheetsOf(document, printer) {
   const [left, top] = [595.28 - across * scale, 841.89 - down * scale].map((spare) =>
     isA4 ? 0 : Math.round((spare / 2 / 72) * DPI),
   );
-  RENDER[printer](file, FINER * DPI * scale, folder);
-  const onSheet = async (name) => {
-    const bytes = readFileSync(join(folder, name));
-    rmSync(join(folder, name));
+  const onSheet = async (picture) => {
+    const bytes = readFileSync(picture);
+    rmSync(picture);
     const [header, ...size] = /^P5\s(?:#.*\n)?(\d+) (\d+)\s255\s/.exec(bytes.toString('latin1', 0, 200));
     const [width, height] = size.map((pixels) => Math.floor(pixels / FINER));
     const greys = await greyPicture(bytes.subarray(header.length), ...size.map(Number))
@@ -117,7 +116,16 @@ export function sheetsOf(document, printer) {
     // A line that falls on one row of pixels then looks like one that falls between two.
     return greyPicture(sheet, WIDTH, HEIGHT).blur().toBuffer();
   };
-  return Promise.all(readdirSync(folder).sort().map(onSheet));
+  const printedBy = (printer) => {
+    const folder = folderWith();
+    RENDER[printer](file, FINER * DPI * scale, folder);
+    return Promise.all(
+      readdirSync(folder)
+        .sort()
+        .map((name) => onSheet(join(folder, name))),
+    );
+  };
+  return Promise.all(printers.map(printedBy));
 }
 
 // Our mark for the inserter and the white around it.

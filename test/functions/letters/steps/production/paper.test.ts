@@ -21,20 +21,24 @@ async function jobOf(document) {
   return printed(letter({ pzuBc: '', pdfLayout: pages.map(() => '1HD').join() }), document);
 }
 
-/** For each printer, the differences on each page between `expected` alone and the job of `document`. */
-async function compared(document, { expected = document, printers = PRINTERS } = {}) {
-  const { pages } = await examinePdf(expected);
+async function printedAlone(document, printers) {
+  const { pages } = await examinePdf(document);
   const turns = pages.flatMap((lies, index) => (lies === 'landscape' ? [`--rotate=+270:${index + 1}`] : []));
-  const [alone, job] = [qpdf(expected, '--warning-exit-0', ...turns), await jobOf(document)];
-  const byPrinter = printers.map(async (printer) => {
-    const [originals, copies] = await Promise.all([alone, job].map((one) => sheetsOf(one, printer)));
-    expect(originals).toHaveLength(pages.length);
-    return originals.flatMap((original, index) => {
-      const count = differences(original, copies[index]);
+  const byPrinter = await sheetsOf(qpdf(document, '--warning-exit-0', ...turns), printers);
+  for (const sheets of byPrinter) expect(sheets).toHaveLength(pages.length);
+  return byPrinter;
+}
+
+/** For each printer, the differences on each page between `expected` alone and the job of `document`. */
+async function compared(document, { expected = document, printers = PRINTERS, originals = undefined } = {}) {
+  originals ??= await printedAlone(expected, printers);
+  const copies = await sheetsOf(await jobOf(document), printers);
+  return printers.flatMap((printer, by) =>
+    originals[by].flatMap((original, index) => {
+      const count = differences(original, copies[by][index]);
       return count > 0 ? `${printer}, page ${index + 1}: ${count} pixels` : [];
-    });
-  });
-  return (await Promise.all(byPrinter)).flat();
+    }),
+  );
 }
 
 const wordsOf = (document) => textOfPages(document)[0].split(/\s+/).filter(Boolean).sort();
@@ -64,7 +68,9 @@ describe.skipIf(!SAMPLES)('each public sample prints in its job as it does alone
   });
 });
 
-describe('layers', () => {
+describe('layers', async () => {
+  const printers = ['Ghostscript'];
+  const originals = await printedAlone(onePage(NOTICE), printers);
   const layer = (usage = '') => `<< /Type /OCG /Name (Ebene) ${usage} >>`;
   const forPaper = (state) => layer(`/Usage << /Print << /PrintState /${state} >> >>`);
   /** The layer /Off is object 6, /On is 7, and /Rule and /X are 8 and 9. */
@@ -130,7 +136,7 @@ describe('layers', () => {
     ],
     ['by an expression', layered(NOTICE + on('Rule', DRAFT), rule('/VE [/And 7 0 R [/Not 7 0 R]]'))],
   ])('a layer %s is not in the job', async (_, document) => {
-    expect(await compared(document, { expected: onePage(NOTICE), printers: ['Ghostscript'] })).toEqual([]);
+    expect(await compared(document, { originals, printers })).toEqual([]);
     expect(wordsOf(await jobOf(document))).toEqual(['Bescheid']);
   });
 
