@@ -1,7 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 import { freshBuild } from './scripts/fresh-build.js';
 import { builtCode } from './test/support/built-code.js';
+import { V8_FLAGS } from './test/support/v8-flags.js';
 
 const UNIT = [
   'test/*.test.ts',
@@ -11,25 +13,26 @@ const UNIT = [
 ];
 const ON_THE_EMULATOR = 'test/**/*.aws.test.ts';
 const END_TO_END = 'test/e2e/**/*.test.ts';
-// A flow's servers are started when it is imported, and end with the test file.
+const CDK = 'test/lib/*.test.ts';
 const WITH_FLOWS = ['test/{faults,stored}/*.test.ts', 'test/functions/letters/steps/orders.test.ts'];
 
 // The time-outs only end a test that hangs. No test measures time.
 const common = { setupFiles: ['test/support/after-file.ts'], testTimeout: 600_000, hookTimeout: 600_000 };
 const slow = { ...common, fileParallelism: false, testTimeout: 900_000, hookTimeout: 900_000 };
 
-// Tests wait much for other programs, so there are more workers than cores.
-const sideBySide = { ...common, maxWorkers: availableParallelism() + 1, sequence: { groupOrder: 1 } };
+// Importing the source anew for each file would take longer than most tests do.
+const sharingModules = { ...common, isolate: false, execArgv: V8_FLAGS };
 
-// Importing the source anew for each file would take longer than most of these tests do.
-const sharingModules = {
-  ...sideBySide,
-  isolate: false,
+// Most tests start other programs too, so more workers than cores would only make each of them slower.
+const sideBySide = {
+  ...sharingModules,
+  maxWorkers: availableParallelism(),
+  sequence: { groupOrder: 1 },
   restoreMocks: true,
   unstubEnvs: true,
-  // The CDK's own check of templates takes seconds for each app, and only warns. `test:package` runs it, and cfn-lint.
-  env: { CDK_VALIDATION: 'false' },
 };
+const withSteps = { ...sideBySide, setupFiles: [...common.setupFiles, 'test/support/cheap-scrypt.ts'] };
+const withFlows = { ...withSteps, setupFiles: [...withSteps.setupFiles, 'test/support/fresh-flows.ts'] };
 
 // Some end-to-end tests pause a stack's sweep or let its deadlines come, so no two may share one.
 // Each takes the stack with its worker's number. They run first: after another group, Vitest gives one number to two workers.
@@ -37,22 +40,24 @@ const STACKS = process.env.POSTSTELLE_TEST_STACK || process.env.POSTSTELLE_LOCAL
 const globalSetup = 'test/support/setup-stack.ts';
 
 const projects = {
-  unit: { ...sharingModules, include: UNIT, exclude: [ON_THE_EMULATOR] },
+  unit: { ...sideBySide, include: UNIT, exclude: [ON_THE_EMULATOR] },
   steps: {
-    ...sharingModules,
+    ...withSteps,
     include: ['test/**/*.test.ts'],
-    exclude: [...UNIT, ...WITH_FLOWS, ON_THE_EMULATOR, END_TO_END],
+    exclude: [...UNIT, ...WITH_FLOWS, CDK, ON_THE_EMULATOR, END_TO_END],
   },
-  flows: { ...sideBySide, include: WITH_FLOWS, exclude: [ON_THE_EMULATOR] },
+  flows: { ...withFlows, include: WITH_FLOWS, exclude: [ON_THE_EMULATOR] },
+  // Apart, since a worker that has loaded the CDK is slow from then on to collect its garbage and to start programs.
+  // The CDK's own check of templates takes seconds for each app, and only warns. `test:package` runs it, and cfn-lint.
+  cdk: { ...sideBySide, include: [CDK], env: { CDK_VALIDATION: 'false' } },
   emulator: {
-    ...sideBySide,
+    ...withFlows,
     include: [ON_THE_EMULATOR],
     globalSetup,
-    setupFiles: [...common.setupFiles, 'test/support/pause-sweeps.ts'],
+    setupFiles: [...withFlows.setupFiles, 'test/support/pause-sweeps.ts'],
   },
   stack: {
-    ...common,
-    isolate: false,
+    ...sharingModules,
     include: [END_TO_END],
     globalSetup,
     setupFiles: [...common.setupFiles, 'test/support/watch-log.ts'],
@@ -68,11 +73,20 @@ const projects = {
   'bench-stack': { ...slow, include: ['test/bench/stack/*.ts'], globalSetup },
 };
 
+/** Each balance and seal after the volume test would read its 1,000 letters, so no file follows it on its stack. */
+class VolumeLast extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ moduleId }) => Number(moduleId.endsWith('letters-volume.test.ts'));
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 await freshBuild();
 
 export default defineConfig({
   test: {
     globalSetup: 'test/support/setup-tools.ts',
+    sequence: { sequencer: VolumeLast },
     projects: Object.entries(projects).map(([name, test]) => ({
       plugins: [builtCode],
       test: { name, server: { deps: { external: [/\/dist\//] } }, ...test },

@@ -10,6 +10,7 @@ import { MACHINE, median, timed, timedCall } from '../support/bench.js';
 import { binary, decrypted, request, verifies, xmlDocument } from '../support/delivery.js';
 import { folderWith } from '../support/files.js';
 import { keyFile, moaZs, RECIPIENT } from '../support/moa-zs.js';
+import { inFolders } from '../support/step-by-step.js';
 
 const RUNS = 15;
 
@@ -88,7 +89,7 @@ test('encrypt 10 MB as S/MIME', async () => {
 });
 
 test('deliver ten times as much', async () => {
-  const gateway = await moaZs();
+  const gateway = await moaZs({}, inFolders);
   async function secondsFor(bytes) {
     const runs = [];
     while (runs.length < 5) {

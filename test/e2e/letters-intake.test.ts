@@ -103,19 +103,6 @@ describe('a good package', () => {
       [['failed', 99]],
     ]);
   });
-
-  test('of 1,000 letters and 100 MB goes through', async () => {
-    const parcel = bfjPackage(Array.from({ length: 1000 }, () => letter()));
-    for (const row of parcel.rows) parcel.files[row.docNameBfj] = pdf(2, { noise: 100_000 });
-    const data = partner.seal(parcel.files);
-    expect(data.length).toBeGreaterThan(100_000_000);
-    await partner.put(parcel, '.zip.gpg', data);
-    await partner.put(parcel, '.zip.ctrl', parcel.control());
-
-    expect(await partner.answer(parcel, 400)).toBe(parcel.ack(0));
-    expect((await show(parcel.name)).timeline[1].detail).toBe('1,000 letters: 1000 ready, 0 failed, 0 held');
-    expect(await statusesOf(parcel.rows[999])).toEqual([['in-production', 4]]);
-  });
 });
 
 describe('a refused package', () => {

@@ -20,7 +20,7 @@ import { GetSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-sec
 import { SESClient } from '@aws-sdk/client-ses';
 import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { Template } from 'aws-cdk-lib/assertions';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { KmsKey } from '../../functions/delivery/adapters/signing-keys.js';
 import { EXCHANGES } from '../../functions/exchanges.js';
 import { Deployment } from '../../functions/shared/adapters/deployment.js';
@@ -114,6 +114,8 @@ describe.skipIf(plan.emulator !== 'ministack')('roles are enforced', () => {
   const production = parseConfig(readFileSync('poststelle.yaml', 'utf8'), 'example').find(
     (one) => one.production,
   );
+  // As in the tests of the stacks (vitest.config.ts).
+  vi.stubEnv('CDK_VALIDATION', 'false');
   const app = appWithoutCode();
   const { Resources } = Template.fromStack(new SftpStack(app, new CoreStack(app, production))).toJSON();
   const accounts = sftpAccounts(production, EXCHANGES);

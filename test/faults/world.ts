@@ -10,6 +10,9 @@ import { SIGNER } from '../support/memory/signer.js';
 import { inMemory } from '../support/memory/storage.js';
 import { itemsIn } from './outcome.js';
 
+// One for all worlds, since before Node 24 each of these slows every promise from then on.
+const invocations = new AsyncLocalStorage();
+
 const LEASE = MINUTE;
 // Any call that is not known to read counts as a write, so a new one is covered by itself.
 const READS = /^(Get|List|Head|Query|Scan|BatchGet|read|search|list|close)/;
@@ -27,7 +30,6 @@ export async function newWorld(
   trouble = {},
   newStorage = inMemory,
 ) {
-  const invocations = new AsyncLocalStorage();
   const [mails, logged, calls, sleepers] = [[], [], [], []];
   let [skipped, rests] = [0, 0];
 

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { addStage, parseConfig } from '../../lib/index.js';
 import { configWith, EXPORT } from '../support/directory.js';
 import { folderWith } from '../support/files.js';
-import { appWithoutCode, propertiesOf } from '../support/stacks.js';
+import { appWithoutCode, exampleStage, propertiesOf } from '../support/stacks.js';
 
 const KEY = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIGV4YW1wbGU= bfj';
 const app = appWithoutCode();
@@ -375,4 +375,14 @@ describe('SFTP', () => {
       ProtocolDetails: { SetStatOption: 'ENABLE_NO_OP' },
     });
   });
+});
+
+test("the intake may read the BfJ's key only where it checks signatures", () => {
+  const mayRead = (settings) => {
+    const { letters } = addStage(appWithoutCode(), exampleStage('test', settings));
+    const policies = Object.entries(Template.fromStack(letters).findResources('AWS::IAM::Policy'));
+    return JSON.stringify(policies.filter(([id]) => /^intake/i.test(id))).includes('letters-bfj');
+  };
+  const required = { letters: { procedures: { EHUG: { requireSignature: true } } } };
+  expect([mayRead({}), mayRead(required)]).toEqual([false, true]);
 });

@@ -5,9 +5,10 @@ import { deliveryInboxes } from '../../functions/delivery/rules/settings.js';
 import { binary, field, request, xmlDocument } from '../support/delivery.js';
 import { capThisProcess } from '../support/memory-cap.js';
 import { moaZs } from '../support/moa-zs.js';
+import { inFolders } from '../support/step-by-step.js';
 
 capThisProcess(3008);
-const gateway = await moaZs();
+const gateway = await moaZs({}, inFolders);
 
 afterEach(({ task }) => {
   const mebibytes = process.resourceUsage().maxRSS / 1024;

@@ -6,8 +6,9 @@ import { isolatedEnvironment } from '../../localstack/isolation.js';
 import { run } from '../../localstack/run.js';
 import { installPythonTool, programOf } from '../../localstack/tools/python.js';
 import { prepare } from '../../localstack/up.js';
+import { exampleWith } from '../support/example-config.js';
 import { fileWith, folderWith } from '../support/files.js';
-import { exampleWith, IN_A_LANDING_ZONE, IN_AN_ACCOUNT, WITH_CONSOLE } from '../support/stacks.js';
+import { IN_A_LANDING_ZONE, IN_AN_ACCOUNT, WITH_CONSOLE } from '../support/stacks.js';
 
 const CFN_LINT = {
   name: 'cfn-lint',

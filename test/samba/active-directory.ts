@@ -10,6 +10,7 @@ import { CAS, daysAgo, ldifFile, minutesAgo, PEOPLE, person, record } from '../s
 import { machine, nextSecond } from '../support/premises.js';
 import { FOREST, PUBLIC_KEY_SERVICES, samba, whySambaCannotRun } from '../support/samba.js';
 import { sshd } from '../support/sshd.js';
+import { inFolders } from '../support/step-by-step.js';
 
 const whyNot = whySambaCannotRun();
 if (whyNot) console.log(`${whyNot}, so the test with Active Directory is skipped.`);
@@ -79,7 +80,7 @@ describe.skipIf(whyNot)('with Samba', () => {
   beforeAll(async () => {
     [ad, vdv] = await Promise.all([samba(FIRST.join('\n'), ['reader', 'writer']), slapd([PEOPLE, CAS])]);
     for (const dn of [CONTACTS, PARTNER_CAS]) await ad.delegate('writer', dn);
-    gateway = central(vdv);
+    gateway = central(vdv, {}, undefined, inFolders);
     const common = {
       onPremises: true,
       activeDirectory: true,

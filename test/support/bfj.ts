@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { generateKey } from '../../functions/letters/formats/keys.js';
 import { fileWith } from './files.js';
 import { gnupg, infoUnzip, infoZip } from './programs.js';
@@ -28,8 +29,14 @@ export function bfjTools(pgp) {
   };
 }
 
-/** For a test that has no stack. */
-export async function newPgpKeys() {
+/** For a test that has no stack. RSA keys are slow to make, so the first test of a run leaves them for the others. */
+export async function testPgpKeys() {
+  const shared = join(process.env.POSTSTELLE_TEST_TMP, 'pgp-keys.json');
+  if (!existsSync(shared)) renameSync(fileWith(JSON.stringify(await newPgpKeys())), shared);
+  return JSON.parse(readFileSync(shared, 'utf8'));
+}
+
+async function newPgpKeys() {
   const [gateway, partner] = await Promise.all(
     ['gateway', 'bfj'].map((name) => generateKey(name, `${name}@example.org`)),
   );

@@ -6,7 +6,6 @@ import { billXml } from '../../functions/billing/formats/bill-xml.js';
 import { checkedRows } from '../../functions/billing/rules/check-bill.js';
 import { parseConfig } from '../../functions/exchanges.js';
 import { fileWith, SAMPLES, streamOf } from './files.js';
-import './remember-scrypt.js';
 
 export const [EXAMPLE] = parseConfig(readFileSync('poststelle.yaml', 'utf8'), 'poststelle.yaml');
 export const [MU, WA] = EXAMPLE.billing.types;

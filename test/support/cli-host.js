@@ -12,7 +12,10 @@ process.on('message', async ({ args, cwd, env }) => {
   Object.assign(process.env, env);
   process.chdir(cwd);
   process.exitCode = 0;
-  await runCli(args);
+  await runCli(args).catch((uncaught) => {
+    console.error(uncaught);
+    process.exitCode = 1;
+  });
   const [stdout, stderr] = Object.values(written).map((chunks) => String(Buffer.concat(chunks)));
   process.send({ code: process.exitCode, stdout, stderr });
 });

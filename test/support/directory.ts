@@ -1,8 +1,8 @@
 import { withAdapters } from '../../functions/directory/adapters/index.js';
 import { directoryInboxes } from '../../functions/directory/rules/inboxes.js';
 import { parseConfig } from '../../functions/exchanges.js';
-import { inFolders, MAIL } from './in-folders.js';
 import { CAS, PEOPLE } from './ldif.js';
+import { MAIL, stepByStep } from './step-by-step.js';
 
 export { MAIL };
 export const NO_SERVER = { url: 'ldap://127.0.0.1:1', bindDn: 'cn=admin', password: 'ldap' };
@@ -30,9 +30,9 @@ export const EXPORT = {
 
 export const configWith = (directory) => parseConfig(JSON.stringify({ mail: MAIL, directory }), 'test')[0];
 
-export function gateway(directory, secrets = {}) {
+export function gateway(directory, secrets = {}, place = stepByStep) {
   const config = configWith(directory);
-  const base = inFolders('directory', config, (plain) =>
+  const base = place('directory', config, (plain) =>
     withAdapters(plain, { read: async (name) => secrets[name] }),
   );
 
@@ -61,12 +61,13 @@ export function gateway(directory, secrets = {}) {
 }
 
 /** Central on these real servers. */
-export function central(ldap, settings = {}, mirror?) {
+export function central(ldap, settings = {}, mirror?, place?) {
   const secrets = Object.fromEntries(
     [ldap, mirror ?? ldap].map(({ server, password }) => [server.password, password]),
   );
   return gateway(
     { central: { server: ldap.server, publicServer: mirror?.server, domains: DOMAINS, ...settings } },
     secrets,
+    place,
   );
 }

@@ -15,7 +15,7 @@ import { deliveryStandIns } from '../../localstack/delivery/stand-ins/server.js'
 import { CLEAN_UPS } from './clean-ups.js';
 import { basic, decrypted, field, partsOf, standInsIn } from './delivery.js';
 import { folderWith } from './files.js';
-import { inFolders, MAIL } from './in-folders.js';
+import { MAIL, stepByStep } from './step-by-step.js';
 
 export const KEYS = folderWith();
 await Promise.all([
@@ -25,12 +25,23 @@ await Promise.all([
 ]);
 
 // The tests on stored data set the clock back, and the recipient's certificate must be valid then too.
-const CA = 'database=index\nnew_certs_dir=.\nrand_serial=yes\npolicy=any\ndefault_md=sha256\n[any]\n';
+// OpenSSL 3.0 gives it a key identifier only when asked to.
+const CA = `[ca]
+database = index
+new_certs_dir = .
+rand_serial = yes
+default_md = sha256
+policy = any
+x509_extensions = key_id
+[any]
+[key_id]
+subjectKeyIdentifier = hash
+`;
 const openssl = (line, cwd = KEYS) => execFileSync('openssl', line.split(' '), { cwd, stdio: 'pipe' });
 openssl('x509 -x509toreq -in recipient.pem -signkey recipient.key -out recipient.csr');
 openssl(
   `ca -batch -notext -preserveDN -selfsign -config ca.cnf -name ca -keyfile ${KEYS}/recipient.key -in ${KEYS}/recipient.csr -out ${KEYS}/recipient.pem -startdate 20200101000000Z -days 365`,
-  folderWith({ 'ca.cnf': `[ca]\n${CA}`, index: '' }),
+  folderWith({ 'ca.cnf': CA, index: '' }),
 );
 
 export const keyFile = (name) => join(KEYS, name);
@@ -45,8 +56,8 @@ export async function listening(server, scheme = 'http') {
   return `${scheme}://127.0.0.1:${server.address().port}`;
 }
 
-/** The real steps and adapters on folders, with stand-ins of their own. Each caller's password is "pw-" and its name. */
-export async function moaZs(settings = {}, place = inFolders) {
+/** The real steps and adapters, with stand-ins of their own. Each caller's password is "pw-" and its name. */
+export async function moaZs(settings = {}, place = stepByStep) {
   const folder = folderWith();
   const base = await listening(
     deliveryStandIns({

@@ -2,7 +2,7 @@ import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { poststelle } from './cli.js';
 import { folderWith } from './files.js';
-import { MAIL } from './in-folders.js';
+import { MAIL } from './step-by-step.js';
 
 /** A machine with cron: a config, a folder `state` with these secrets, and `poststelle directory` pointed at both. */
 export function machine(secrets) {

@@ -19,8 +19,8 @@ export function sshKey(type = 'ed25519', passphrase = '') {
 }
 
 /** OpenSSH's server on loopback, for one test file: SFTP alone, and for one fresh key alone. */
-export async function sshd() {
-  const [host, rsaHost, user] = [sshKey(), sshKey('rsa'), sshKey('ed25519', 'Passwort')];
+export async function sshd(passphrase = '') {
+  const [host, rsaHost, user] = [sshKey(), sshKey('rsa'), sshKey('ed25519', passphrase)];
   const [port] = await freePorts(1);
   const hostKeyFiles = [host.file, rsaHost.file];
   const server = startSshd({
@@ -40,7 +40,7 @@ export async function sshd() {
   await waitFor('sshd', answers, 30);
   return {
     rsaHostKey: rsaHost.line,
-    secrets: { ssh: user.secret, 'ssh-passphrase': 'Passwort' },
+    secrets: { ssh: user.secret, ...(passphrase && { 'ssh-passphrase': passphrase }) },
     /** The settings for a folder on it. */
     at: (folder) => ({
       host: '127.0.0.1',
@@ -48,7 +48,7 @@ export async function sshd() {
       hostKey: host.line,
       account: userInfo().username,
       key: 'ssh',
-      passphrase: 'ssh-passphrase',
+      ...(passphrase && { passphrase: 'ssh-passphrase' }),
       folder,
     }),
   };

@@ -31,8 +31,9 @@ export const cli = (args, options = {}) =>
   poststelle(args, { ...options, env: { POSTSTELLE_LOCAL_DIR: STACK_FOLDER, ...options.env } });
 
 export const show = (id) => showItem(ledgers, id);
-export const find = async (text, kind) =>
-  (await findItems(ledgers, text, 100)).found.filter((item) => item.kind === kind);
+export const find = async (text, kind, among = ledgers) =>
+  (await findItems(among, text, 100)).found.filter((item) => item.kind === kind);
+const LETTERS = ledgers.filter(({ exchange }) => exchange === 'letters');
 export const eventsOf = async (id) => (await show(id)).timeline.map(({ event }) => event);
 
 /** A letter, once it is no longer on its way to the print shop. */
@@ -59,7 +60,7 @@ export async function dropFile(folder, ending, content, { control = true } = {})
   if (control)
     await bucket.write(`letters/${folder}/${name}.ctrl`, Buffer.from(crlf(name, Buffer.byteLength(content))));
   const { id } = await waitFor(`end of ${name}`, async () =>
-    (await find(name, 'drop')).find(({ state }) => state === 'done'),
+    (await find(name, 'drop', LETTERS)).find(({ state }) => state === 'done'),
   );
   return { name, summary: (await show(id)).timeline.at(-1).detail };
 }
@@ -85,7 +86,7 @@ export function bfj() {
   async function answer({ procedure, name }, seconds?) {
     const ack = await fetchFile(`letters/out/${procedure}/${name}.ack`, seconds);
     await waitFor('end of the drop', async () =>
-      (await find(name, 'drop')).every(({ state }) => ['done', 'incomplete'].includes(state)),
+      (await find(name, 'drop', LETTERS)).every(({ state }) => ['done', 'incomplete'].includes(state)),
     );
     return ack.toString();
   }

@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { App } from 'aws-cdk-lib';
-import { parse, stringify } from 'yaml';
-import { overlay } from '../../functions/shared/config/overlay.js';
 import { parseConfig } from '../../lib/index.js';
+import { exampleWith } from './example-config.js';
 import { folderWith } from './files.js';
 
 const ARN = 'arn:aws:acm:eu-central-1:111122223333:certificate/0f1e2d3c-4b5a-6978-8796-a5b4c3d2e1f0';
@@ -55,10 +53,6 @@ export const WITH_CONSOLE = {
     webAclArn: WEB_ACL,
   },
 };
-
-/** The example config with `settings` laid over it. */
-export const exampleWith = (settings) =>
-  stringify(overlay(parse(readFileSync('poststelle.yaml', 'utf8'), { merge: true }), settings));
 
 export const exampleStage = (name, settings = {}) =>
   parseConfig(exampleWith(settings), 'example').find(({ stage }) => stage === name);

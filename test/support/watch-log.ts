@@ -23,11 +23,12 @@ afterAll(async () => {
   const { env, plan } = await runningStack(STACK_FOLDER);
   isolateProcess(plan);
   // A search that finds no log finds no fault either. So a function is made to log, and its line must be among them.
-  const { FunctionError } = await invoke('letters', 'balance');
+  // Billing has the fewest items, and so the quickest balance.
+  const { FunctionError } = await invoke('billing', 'balance');
   expect(FunctionError).toBeUndefined();
   const lines = await waitFor("line of the functions' logs", async () => {
     const found = await linesLoggedSince(start);
-    return found.some((line) => line.includes('"counted"') && line.includes('letters-balance')) && found;
+    return found.some((line) => line.includes('"counted"') && line.includes('billing-balance')) && found;
   });
   const secrets = [...passwordsIn(env), 'PRIVATE KEY', 'Basic '];
   expect(secrets.length).toBeGreaterThan(5);

@@ -15,7 +15,7 @@ import { CAS, ca, cdp, ldifFile, minutesAgo, PEOPLE, person, record } from '../.
 import { siteOf } from '../../../support/premises.js';
 import { sshd } from '../../../support/sshd.js';
 
-const ssh = await sshd();
+const ssh = await sshd('Passwort');
 const own = authority('/CN=CA');
 const CRL = 'certificateRevocationList;binary';
 const ANY_TIME = { full: { notBefore: '00:00', notAfter: '00:00' } };

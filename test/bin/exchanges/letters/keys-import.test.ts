@@ -4,9 +4,9 @@ import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { readKeys } from '../../../../functions/letters/formats/keys.js';
 import { poststelle } from '../../../support/cli.js';
+import { exampleWith } from '../../../support/example-config.js';
 import { fileWith } from '../../../support/files.js';
 import { gnupg, onCurve } from '../../../support/programs.js';
-import { exampleWith } from '../../../support/stacks.js';
 
 const tools = gnupg();
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { parseConfig } from '../../../../functions/exchanges.js';
-import { MAIL } from '../../../support/in-folders.js';
+import { MAIL } from '../../../support/step-by-step.js';
 
 const fields = { a: { kind: 'amount', label: 'A' }, b: { label: 'B' } };
 const document = (more) => ({ document: { name: 'wasser', title: 'Wasser', fields, ...more } });

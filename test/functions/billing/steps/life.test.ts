@@ -14,27 +14,24 @@ import { dismiss } from '../../../../functions/billing/steps/refusals.js';
 import { DAY } from '../../../../functions/shared/time.js';
 import { basic } from '../../../../functions/shared/web/basic.js';
 import { EXAMPLE, ROWS, row, table } from '../../../support/bills.js';
-import { inFolders } from '../../../support/in-folders.js';
 import { FONTS } from '../../../support/letters.js';
-import { MemoryLedger } from '../../../support/memory/ledger.js';
 import { intercepted } from '../../../support/services.js';
+import { stepByStep } from '../../../support/step-by-step.js';
 
 const BASE = 'https://bills.example.org';
-let world: ReturnType<typeof inFolders>;
+let world: ReturnType<typeof stepByStep>;
 let password: string;
 
 const details = (reminders = {}) => ({ name: 'Muster', address: [], mail: ['p@example.org'], reminders });
 
 beforeEach(async () => {
-  const ledger = new MemoryLedger();
   const complete = (services) => ({
     ...services,
-    ledger,
     portalUrl: BASE,
     fonts: FONTS,
     linkTo: async (key) => `https://bucket.example.org/${key}`,
   });
-  world = inFolders('billing', EXAMPLE, complete);
+  world = stepByStep('billing', EXAMPLE, complete);
   ({ password } = await addAccount(
     world.services,
     'partner',

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseConfig } from '../../../../functions/exchanges.js';
-import { MAIL } from '../../../support/in-folders.js';
+import { MAIL } from '../../../support/step-by-step.js';
 
 const service = { url: 'https://service.example.org/' };
 const sender = { name: 'Amt', street: 'Gasse', building: '1', postalCode: '1010', municipality: 'Wien' };

@@ -36,18 +36,8 @@ const gateway = await moaZs({
 });
 const deliver = (parts, user = 'absender123') =>
   gateway.deliver(request({ profile: user, ...parts }), { user });
-// The ledger in a file keeps no timelines, so events are noted as they are committed.
-const { ledger } = gateway.services;
-const [changes, commit] = [[], ledger.commit.bind(ledger)];
-ledger.commit = (...given) => {
-  changes.push(...given);
-  return commit(...given);
-};
-const recorded = (id) =>
-  changes
-    .filter(({ item }) => item.id === id)
-    .flatMap(({ events }) => events.map(({ detail }) => `${detail}`))
-    .join('\n');
+const recorded = async (id) =>
+  (await gateway.services.ledger.timeline(id)).map(({ detail }) => `${detail}`).join('\n');
 const statesOf = async (files) => {
   const given = Object.entries(files).map(([fileName, content]) => ({ fileName, content }));
   const { signature, parts } = await verifyFiles(given, libxslt());
@@ -81,7 +71,7 @@ describe('a profile that seals', () => {
     expect(textIn(files['bescheid.pdf'])).toContain('https://amt.example.org/pruefen');
     expect(verifies(files, keyFile(`${signer}.pem`))).toBe(true);
     expect(await statesOf(files)).toEqual([true, 'intact']);
-    expect(recorded(id)).toContain('as PAdES B-T on 2 PDFs, XAdES B-T');
+    expect(await recorded(id)).toContain('as PAdES B-T on 2 PDFs, XAdES B-T');
 
     const [[main, xml]] = Object.entries(files);
     const backdated = {
@@ -100,7 +90,7 @@ describe('a profile that seals', () => {
   test('fails a request whose PDF cannot be sealed, and says which and why', async () => {
     const id = await deliver({ content: binary(PDF) + binary(PDF.subarray(0, 200), 'b.pdf') });
     expect((await gateway.item(id)).state).toBe('failed');
-    expect(recorded(id)).toContain('Payload 2 cannot be sealed: the PDF is cut off');
+    expect(await recorded(id)).toContain('Payload 2 cannot be sealed: the PDF is cut off');
   });
 
   test.each([
@@ -110,7 +100,7 @@ describe('a profile that seals', () => {
     writeFileSync(join(tsa.folder, order), '');
     const id = await deliver({ content: binary(PDF) }).finally(() => rmSync(join(tsa.folder, order)));
     expect((await gateway.item(id)).state).toBe('loaded');
-    expect(recorded(id)).toContain(`gave no time-stamp: ${why}`);
+    expect(await recorded(id)).toContain(`gave no time-stamp: ${why}`);
     await gateway.later();
     expect((await gateway.item(id)).state).toBe('handed-over');
   });

@@ -125,11 +125,9 @@ test('attempts that are stored with a delivery go on being counted, with no alar
       due: { attempts: 0 },
     });
     await gateway.later();
-    expect(await ledger.get(id)).toMatchObject({
-      data: { attempts: 5, isStalled: true },
-      list: 'stalled',
-      due: undefined,
-    });
+    const stalled = await ledger.get(id);
+    expect(stalled).toMatchObject({ data: { attempts: 5, isStalled: true }, list: 'stalled' });
+    expect(stalled.due).toBeUndefined();
   });
   expect(gateway.logged.filter(({ level }) => level !== 'info')).toMatchObject([
     { message: 'out of attempts' },

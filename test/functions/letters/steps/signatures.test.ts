@@ -3,12 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { parseConfig } from '../../../../functions/exchanges.js';
 import { lettersInboxes } from '../../../../functions/letters/rules/inboxes.js';
 import { checkKeys } from '../../../../functions/letters/steps/check-keys.js';
-import { takeDrop } from '../../../../functions/letters/steps/take-drop.js';
 import { diskScratch } from '../../../../functions/shared/adapters/disk-scratch.js';
 import { collect } from '../../../../functions/shared/drops/collect.js';
-import { inFolders, MAIL } from '../../../support/in-folders.js';
 import { bfjPackage, crlf, letter } from '../../../support/packages.js';
 import { gnupg, infoZip, onCurve } from '../../../support/programs.js';
+import { MAIL, stepByStep } from '../../../support/step-by-step.js';
 
 const tools = gnupg();
 const [ours, current, older, stranger] = ['ours', 'current', 'older', 'stranger'].map((name) =>
@@ -29,14 +28,8 @@ function gatewayWith(settings, partnerKeys = [current, older]) {
     'letters-bfj': partnerKeys.map(({ publicFile }) => publicFile),
   };
   const secrets = { read: async (name) => stored[name].map((file) => readFileSync(file, 'utf8')).join('\n') };
-  const gateway = inFolders('letters', config, (plain) => ({ ...plain, secrets, scratch: diskScratch }), {
-    drop: takeDrop,
-  });
+  const gateway = stepByStep('letters', config, (plain) => ({ ...plain, secrets, scratch: diskScratch }));
   const { services } = gateway;
-  // A ledger in a file has no unique keys, and no letter here has a duplicate.
-  const commit = services.ledger.commit.bind(services.ledger);
-  services.ledger.commit = (...changes) =>
-    commit(...changes.map((change) => ({ ...change, uniqueKeys: [] })));
   const [inbox, , carrier] = lettersInboxes(config);
   return {
     ...gateway,

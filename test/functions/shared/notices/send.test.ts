@@ -7,7 +7,7 @@ import { discardNotice, retryNotice, sendNotice } from '../../../../functions/sh
 import { HOUR } from '../../../../functions/shared/time.js';
 import { work } from '../../../../functions/shared/work/worker.js';
 import { EXAMPLE } from '../../../support/bills.js';
-import { inFolders } from '../../../support/in-folders.js';
+import { stepByStep } from '../../../support/step-by-step.js';
 
 const MAIL = { channel: 'mail', addresses: ['a@b@example.org'] };
 const sesThatSays = (name) =>
@@ -17,7 +17,7 @@ const sesThatSays = (name) =>
   });
 
 async function noticeTo(to, channels) {
-  const gateway = inFolders('letters', EXAMPLE, (same) => same, {});
+  const gateway = stepByStep('letters', EXAMPLE, (same) => same);
   const { services } = gateway;
   await services.ledger.commit(
     await prepareNotice(services, { id: 'n', about: 'x', to, subject: 's', text: 't' }),
@@ -39,16 +39,15 @@ test.each([
   ],
 ])('%s is not tried again, and waits for an operator', async (_, to, channels) => {
   const { attempt, services, logged } = await noticeTo(to, channels);
-  expect(await attempt()).toMatchObject({ state: 'unsent', list: 'failing', due: undefined });
+  const { state, list, due } = await attempt();
+  expect([state, list, due]).toEqual(['unsent', 'failing', undefined]);
   expect(logged).toContainEqual(
     expect.objectContaining({ level: 'error', message: 'a notice cannot be sent' }),
   );
 
   await discardNotice(services, 'n', 'told by phone');
-  expect(await services.ledger.getMany(['n', 'expiry-n'])).toMatchObject([
-    { state: 'discarded', list: undefined },
-    { state: 'waiting' },
-  ]);
+  const [notice, expiry] = await services.ledger.getMany(['n', 'expiry-n']);
+  expect([notice.state, notice.list, expiry.state]).toEqual(['discarded', undefined, 'waiting']);
 });
 
 test('any other failure is tried for a week, and after a retry the notice goes out', async () => {

@@ -4,10 +4,10 @@ import { deleteExpired } from '../../../../functions/shared/retention/expiry.js'
 import { DAY } from '../../../../functions/shared/time.js';
 import { work } from '../../../../functions/shared/work/worker.js';
 import { EXAMPLE } from '../../../support/bills.js';
-import { inFolders } from '../../../support/in-folders.js';
+import { stepByStep } from '../../../support/step-by-step.js';
 
 function open() {
-  const world = inFolders('billing', EXAMPLE, (same) => same, { expiry: deleteExpired });
+  const world = stepByStep('billing', EXAMPLE, (same) => same);
   const { services } = world;
   return {
     services,

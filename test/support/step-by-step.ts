@@ -8,11 +8,13 @@ import { NO_QUEUES } from '../../functions/shared/work/messages.js';
 import { queueOf, stepOfQueue } from '../../functions/shared/work/routes.js';
 import { work } from '../../functions/shared/work/worker.js';
 import { folderWith } from './files.js';
+import { MemoryBucket } from './memory/bucket.js';
+import { MemoryLedger } from './memory/ledger.js';
 
 export const MAIL = { from: 'poststelle@example.org', operator: ['operations@example.org'] };
 
-/** An exchange's real steps on folders, with no Lambda, so that a test decides who runs when and what time it is. */
-export function inFolders(exchange, config, complete) {
+/** An exchange's real steps with no Lambda, so that a test decides who runs when and what time it is. */
+export function stepByStep(exchange, config, complete, onDisk = {}) {
   const [mails, logged] = [[], []];
   const log = (level) => (message, facts) => logged.push({ level, message, ...facts });
   const declaration = EXCHANGES.find(({ name }) => name === exchange);
@@ -21,9 +23,10 @@ export function inFolders(exchange, config, complete) {
   const services = complete({
     exchange,
     config,
-    ledger: new FileLedger(join(folderWith(), 'ledger')),
-    exchangeBucket: new FolderBucket(folderWith()),
-    privateBucket: new FolderBucket(folderWith()),
+    ledger: new MemoryLedger(),
+    exchangeBucket: new MemoryBucket(),
+    privateBucket: new MemoryBucket(),
+    ...onDisk,
     channels: { mail },
     queues: NO_QUEUES,
     now: () => new Date(Date.now() + skipped),
@@ -60,3 +63,11 @@ export function inFolders(exchange, config, complete) {
     },
   };
 }
+
+/** The same on disk, for a test that measures memory, or has another program read a bucket. */
+export const inFolders = (exchange, config, complete) =>
+  stepByStep(exchange, config, complete, {
+    ledger: new FileLedger(join(folderWith(), 'ledger')),
+    exchangeBucket: new FolderBucket(folderWith()),
+    privateBucket: new FolderBucket(folderWith()),
+  });
