@@ -163,12 +163,13 @@ transfer._sftp_host_key = asyncssh.read_private_key(os.environ["POSTSTELLE_SFTP_
 
 threading.Thread(target=end_with_parent, daemon=True).start()
 
-# MiniStack's own web server parses HTTP in Python, which doubles the cost of a small request.
+# With uvicorn in the place of MiniStack's own web server, a small request takes a sixth less of the processor.
 uvicorn.run(
     app.app,
     host=os.environ["BIND_HOST"],
     port=int(os.environ["GATEWAY_PORT"]),
-    http="httptools",
+    # httptools would be faster, but loses the body of a request that offers HTTP/2, as Java's client does.
+    http="h11",
     # It keeps a request's caller in context variables, which the next request on the connection must not inherit.
     reset_contextvars=True,
     # It reads and sets these headers itself.

@@ -46,6 +46,22 @@ function ourSchema() {
   );
 }
 
+test('a request that offers HTTP/2, as those of Java do, arrives whole', async () => {
+  const login = ['--user', `${local.user}:${local.password}`];
+  const body = ['-H', 'content-type: text/xml', '--data-binary', `@${fileWith(request())}`];
+  const answer = execFileSync('curl', [
+    '-q',
+    '-sS',
+    '--noproxy',
+    '*',
+    '--http2',
+    ...login,
+    ...body,
+    local.url,
+  ]);
+  expect(Object.keys(await filesOf(field('MZSDeliveryID', answer)))).toContain('bescheid.pdf');
+});
+
 test('a client that node-soap makes from our WSDL hands in a document, and all that we send keeps to that WSDL', async () => {
   const client = await soap.createClientAsync(`${local.url}?wsdl`, { wsdl_options: { proxy: false } });
   expect(client.wsdl.xml).toContain(`location="${local.url}"`);

@@ -12,10 +12,7 @@ process.on('message', async ({ args, cwd, env }) => {
   Object.assign(process.env, env);
   process.chdir(cwd);
   process.exitCode = 0;
-  await runCli(args).catch((uncaught) => {
-    console.error(uncaught);
-    process.exitCode = 1;
-  });
+  await runCli(args);
   const [stdout, stderr] = Object.values(written).map((chunks) => String(Buffer.concat(chunks)));
   process.send({ code: process.exitCode, stdout, stderr });
 });

@@ -2,10 +2,8 @@ import { execFile, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { folderWith } from './files.js';
-import { V8_FLAGS } from './v8-flags.js';
 
-/** The hosts that run no command now, by the NODE_OPTIONS that they were started with. */
-const idleHosts = {};
+const idleHosts = [];
 
 const withJson = (result) => ({ ...result, json: () => JSON.parse(result.stdout) });
 const environment = (env) => ({ ...process.env, POSTSTELLE_LOCAL_DIR: undefined, ...env });
@@ -23,17 +21,15 @@ function inOwnProcess(args, { cwd = folderWith(), env = {}, input = '', signal =
   });
 }
 
-/** Runs the CLI in a process that has run other commands before, unless it needs an input or a signal. */
+/** Runs the CLI in a process that has run other commands before, unless it needs an input, a signal or Node's options. */
 export async function poststelle(args, options = {}) {
-  if (options.input !== undefined || options.signal) return inOwnProcess(args, options);
-  const env = environment(options.env);
-  idleHosts[env.NODE_OPTIONS] ??= [];
-  const idle = idleHosts[env.NODE_OPTIONS];
-  const host = idle.pop() ?? fork(resolve('test/support/cli-host.js'), { env, execArgv: V8_FLAGS });
+  if (options.input !== undefined || options.signal || options.env?.NODE_OPTIONS)
+    return inOwnProcess(args, options);
+  const host = idleHosts.pop() ?? fork(resolve('test/support/cli-host.js'), { execArgv: [] });
   const died = (code) => host.emit('error', new Error(`the CLI ended its process with ${code}`));
   host.on('exit', died);
-  host.send({ args: args.map(String), cwd: options.cwd ?? folderWith(), env });
+  host.send({ args: args.map(String), cwd: options.cwd ?? folderWith(), env: environment(options.env) });
   const [result] = await once(host, 'message');
-  idle.push(host.off('exit', died));
+  idleHosts.push(host.off('exit', died));
   return withJson(result);
 }
