@@ -78,6 +78,13 @@ const xfa = (xml, fields = '', catalog = '') =>
 test.each([
   ['that needs rendering', xfa('<xdp/>', '', '/NeedsRendering true'), true],
   ['that says so in its own settings alone', xfa('<dynamicRender>required</dynamicRender>'), true],
+  [
+    'that says so with an attribute and line breaks',
+    xfa('<dynamicRender lock="1"\n>required</dynamicRender\n>'),
+    true,
+  ],
+  ['whose settings forbid it', xfa('<dynamicRender>forbidden</dynamicRender>'), false],
+  ['whose setting is damaged', xfa('<dynamicRender lock="1>required</dynamicRender>'), false],
   ['that is static', xfa('<dynamicRender>forbidden</dynamicRender>', '6 0 R'), false],
   ['that has been flattened', xfa('<xdp/>'), false],
 ])('an XFA form %s is refused only if it has no pages of its own', async (_, bytes, isRefused) => {
