@@ -19,7 +19,7 @@ export class Narrator {
     this.shown.catch(() => undefined);
   }
 
-  say(...lines: string[]): void {
+  print(...lines: string[]): void {
     this.show(() => print(...lines));
   }
 

@@ -7,12 +7,12 @@ test('a later tour is told after the one before it, without the waits that are o
   const secondIsOver = new Promise((resolve) => (endSecond = resolve));
   const first = new Narrator().tell(async (narrator) => {
     await narrator.wait('the second', secondIsOver);
-    narrator.say('first');
+    narrator.print('first');
   });
 
   await new Narrator(first).tell(async (narrator) => {
     await narrator.wait('little', Promise.resolve());
-    narrator.say('second');
+    narrator.print('second');
     endSecond();
   });
 

@@ -49,7 +49,7 @@ export async function tour({ plan, env }: LocalStack, narrator: Narrator): Promi
   const { ledger } = await servicesOf(config, 'billing');
   await asPartner(env, 'billing', 'bills-mu', async ({ drop, via }) => {
     await drop(`in/mu/${FILE}`, sampleBill(12));
-    narrator.say(
+    narrator.print(
       '',
       `A supplier drops in/mu/${FILE} over ${via}: property tax for 12 houses, as a spreadsheet saved it.`,
     );
@@ -65,7 +65,7 @@ export async function tour({ plan, env }: LocalStack, narrator: Narrator): Promi
   );
   const mail = await narrator.wait('the mail to the partner', notice);
 
-  narrator.say(
+  narrator.print(
     '',
     'It becomes XML, and the partner gets a notice by mail. The partner hands that mail to "billing fetch":',
   );
@@ -75,7 +75,7 @@ export async function tour({ plan, env }: LocalStack, narrator: Narrator): Promi
     fetchBills([mail], relative('.', join(plan.folder, 'bills')), async () => server),
   );
   if (fetched?.result !== 'fetched') throw new PoststelleError(`the bill was not fetched: ${fetched?.why}`);
-  narrator.say(
+  narrator.print(
     `  ${fetched.file}: its size and MD5 agree`,
     ...readFileSync(fetched.file, 'latin1')
       .split('\n')
@@ -86,7 +86,7 @@ export async function tour({ plan, env }: LocalStack, narrator: Narrator): Promi
   );
   const itemDetails = await showItem(await openClients(config), id);
   if (itemDetails)
-    narrator.say(...describeItem(itemDetails, config.timeZone).map((line) => excerpt(line, 130)));
+    narrator.print(...describeItem(itemDetails, config.timeZone).map((line) => excerpt(line, 130)));
 }
 
 export async function addCases(client: ExchangeClient, env: LocalEnvironment): Promise<void> {

@@ -43,7 +43,7 @@ export async function tour(
     Text: text,
   } = await narrator.wait('the SOAP endpoint', call(local, request));
   if (!id) throw new PoststelleError(`the request was refused: ${text}`);
-  narrator.say(
+  narrator.print(
     '',
     `An application hands in a decision for Max Mustermann over SOAP, and is answered: ${result}, ${id}`,
   );
@@ -53,7 +53,7 @@ export async function tour(
     return item.state === 'handed-over' && item;
   });
   const { data } = await narrator.wait('the hand-over to the delivery server', handOver);
-  narrator.say(
+  narrator.print(
     '',
     'It is signed with a key in KMS, encrypted, and handed to the stand-in delivery server. Max runs "delivery verify":',
   );
@@ -65,9 +65,9 @@ export async function tour(
     standInProof(APP_ID, id),
   );
   const itemDetails = await showItem(await openClients(config), id);
-  narrator.say('', 'The server sends its proof of delivery, which goes on to the application:', '');
+  narrator.print('', 'The server sends its proof of delivery, which goes on to the application:', '');
   if (itemDetails)
-    narrator.say(...describeItem(itemDetails, config.timeZone).map((line) => excerpt(line, 130)));
+    narrator.print(...describeItem(itemDetails, config.timeZone).map((line) => excerpt(line, 130)));
 }
 
 /** Makes a stalled delivery: the stand-in server is down while each attempt is triggered ahead of its time. */

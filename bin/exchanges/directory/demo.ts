@@ -69,7 +69,7 @@ export async function tour({ plan, env: { ldap } }: LocalStack, narrator: Narrat
       }),
     );
   });
-  narrator.say(
+  narrator.print(
     '',
     "Bavaria's CA puts a new certificate and a new CRL into its own OpenLDAP:",
     ...columns([
@@ -78,16 +78,16 @@ export async function tour({ plan, env: { ldap } }: LocalStack, narrator: Narrat
     ]),
   );
 
-  narrator.say('', 'Its two exports convert them, and send them to central over SFTP:');
+  narrator.print('', 'Its two exports convert them, and send them to central over SFTP:');
   for (const job of ['bayern-cas', 'bayern-people'])
-    narrator.say(`  ${await narrator.wait(`the export ${job}`, exportAll(services, job))}`);
+    narrator.print(`  ${await narrator.wait(`the export ${job}`, exportAll(services, job))}`);
   const offered = async (): Promise<boolean> => {
     const keys = (await services.exchangeBucket.list(EXCHANGE_PREFIX)).map(({ key }) => key);
     return ['-ca-', '-ee-'].every((type) => keys.some((key) => key.includes(type)));
   };
   await narrator.wait('central to offer the files', waitForStep('files in the exchange service', offered));
 
-  narrator.say(
+  narrator.print(
     '',
     'Central checks, applies and offers the files, and Hamburg pulls them. The same bytes are now at:',
   );
@@ -108,7 +108,7 @@ export async function tour({ plan, env: { ldap } }: LocalStack, narrator: Narrat
       }),
     );
     await narrator.wait(`the ${attribute} at ${role}`, arrival);
-    narrator.say(`  ${role.padEnd(10)}  ${dn}`);
+    narrator.print(`  ${role.padEnd(10)}  ${dn}`);
   }
 }
 

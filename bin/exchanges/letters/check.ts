@@ -11,7 +11,7 @@ export const commands = [
 
 export async function check(file: string, options: PackageOptions): Promise<void> {
   const inspection = await inspectionOf(file, offlineSettings(options).procedures, options);
-  const { name } = inspection.delivery;
+  const { name } = inspection.incoming;
   progress(`Checking ${name}`);
   const result = await inspectPackage(inspection);
 

@@ -48,7 +48,7 @@ export async function inspectionOf(
   );
   const claims = readControl(await readHead(contentOf(pathOf('control')), CONTROL_FILE_LIMIT));
   const encrypted = { size: statSync(pathOf('data')).size, content: contentOf(pathOf('data')) };
-  return { delivery: { procedure, name, claims }, encrypted, keys, signers, scratch: diskScratch };
+  return { incoming: { procedure, name, claims }, encrypted, keys, signers, scratch: diskScratch };
 }
 
 async function* contentOf(path: string): ByteStream {

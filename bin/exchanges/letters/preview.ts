@@ -45,7 +45,7 @@ interface Preview {
 async function preview(file: string, options: PackageOptions & { out: string }): Promise<void> {
   const { procedures, timeZone } = offlineSettings(options);
   const inspection = await inspectionOf(file, procedures, options);
-  const { procedure, name } = inspection.delivery;
+  const { procedure, name } = inspection.incoming;
   progress(`Checking ${name}`);
   let made: Preview = { jobs: [], findings: [] };
   const result = await inspectPackage({

@@ -66,8 +66,8 @@ export async function tour({ plan, env }: LocalStack, narrator: Narrator): Promi
   );
   const itemDetails = found && (await showItem(ledgers, found.id));
   if (!itemDetails) throw new PoststelleError(`the letter ${first.docAz} is not in the ledger`);
-  narrator.say('', `An operator is asked about ${first.docAz}, and runs "find" and "show":`, '');
-  narrator.say(...describeItem(itemDetails, config.timeZone));
+  narrator.print('', `An operator is asked about ${first.docAz}, and runs "find" and "show":`, '');
+  narrator.print(...describeItem(itemDetails, config.timeZone));
 }
 
 function firstLetterReaches({ services, name, narrator }: Tour, status: number, what: string): Promise<true> {
@@ -96,14 +96,14 @@ export async function putPackage(
 async function sendPackage({ env, procedure, name, narrator }: Tour): Promise<Partial<Fields>> {
   const sample = await sampleLetters(procedure, LETTERS, 10_000_001);
   await asPartner(env, 'letters', procedure.account, async (bfj) => {
-    narrator.say('', `The BfJ sends ${LETTERS} letters over ${bfj.via}, zipped and encrypted:`);
-    narrator.say(...(await putPackage(bfj, env, procedure, name, sample)).map((path) => `  put ${path}`));
+    narrator.print('', `The BfJ sends ${LETTERS} letters over ${bfj.via}, zipped and encrypted:`);
+    narrator.print(...(await putPackage(bfj, env, procedure, name, sample)).map((path) => `  put ${path}`));
     const path = `${procedure.outbox}/${name}${procedure.names.acknowledgement}`;
     const answer = await narrator.wait('the acknowledgement, while the functions start', bfj.fetch(path));
     const lines = splitLines(answer.toString());
     if (lines[3] !== '0') throw new PoststelleError(`the package was acknowledged with status ${lines[3]}`);
-    narrator.say('', `The deployed Lambdas decrypt it, open each PDF, and answer in ${path}:`);
-    narrator.say(...columns(ACK_LINES.map((meaning, index) => [`  ${lines[index]}`, `(${meaning})`])));
+    narrator.print('', `The deployed Lambdas decrypt it, open each PDF, and answer in ${path}:`);
+    narrator.print(...columns(ACK_LINES.map((meaning, index) => [`  ${lines[index]}`, `(${meaning})`])));
   });
   return sample.rows[0] ?? {};
 }
@@ -120,7 +120,7 @@ async function printAndDispatch(tour: Tour): Promise<void> {
     return printed === LETTERS && own;
   });
   const made = await narrator.wait('the print jobs', allJobs);
-  narrator.say(
+  narrator.print(
     '',
     'The print shop gets a PDF with the forms drawn in, a ticket and a franking list for each job:',
   );
@@ -129,14 +129,14 @@ async function printAndDispatch(tour: Tour): Promise<void> {
     `${data.size} ×`,
     data.details.group ?? '',
   ]);
-  narrator.say(...columns(rows));
+  narrator.print(...columns(rows));
 
   const report = writeCsv([['id', 'status'], ...made.map(({ id }) => [id, STATUS.dispatched])], 'utf-8');
   await asPartner(env, 'letters', services.config.letters?.printShop.account ?? '', (shop) =>
     shop.drop(`${PRINT_FOLDERS.status}/dispatched.csv`, report),
   );
   await firstLetterReaches(tour, STATUS.reported, 'the status message to the BfJ');
-  narrator.say(
+  narrator.print(
     '',
     `It reports them as dispatched, and the BfJ is told in ${procedure.outbox}/${name}${procedure.names.statusPackage}.`,
   );
@@ -170,7 +170,7 @@ async function returnProof(tour: Tour, { docAz, docIdBfj, pzuBc }: Partial<Field
     bfj.put(confirmation, Buffer.from(crlfLines([pageNumberOf(scan)]))),
   );
   await firstLetterReaches(tour, STATUS.proofConfirmed, "the BfJ's confirmation to be taken");
-  narrator.say(
+  narrator.print(
     '',
     `The carrier returns a scanned proof of service. It is matched, and the BfJ confirms ${pzu?.package}.`,
   );

@@ -74,8 +74,8 @@ export function unreadablePackage(
   return { ack: { fileName, tableBytes: 0, fileCount: 0, status }, findings: [errorIn(fileName, message)] };
 }
 
-export function checkPackage(delivery: IncomingPackage, files: PackedFile[]): PackageReport {
-  const { procedure, name, claims } = delivery;
+export function checkPackage(incoming: IncomingPackage, files: PackedFile[]): PackageReport {
+  const { procedure, name, claims } = incoming;
   const tableFile = files.find((file) => file.table);
   const found = {
     fileName: name + procedure.names.package,
@@ -86,10 +86,10 @@ export function checkPackage(delivery: IncomingPackage, files: PackedFile[]): Pa
   if (!tableFile || claims.tableBytes !== found.tableBytes) status = ACK.wrongSize;
   else if (claims.fileCount !== found.fileCount) status = ACK.wrongCount;
   const ack = { ...found, status };
-  const findings = [...checkControl(delivery, ack, tableFile)];
+  const findings = [...checkControl(incoming, ack, tableFile)];
   if (tableFile && status !== ACK.fine) return { ack, findings };
 
-  findings.push(...checkTable(delivery, tableFile));
+  findings.push(...checkTable(incoming, tableFile));
   if (!tableFile?.table || tableFile.table.faults.length > 0) return { ack, findings };
 
   const tableName = excerpt(tableFile.name);

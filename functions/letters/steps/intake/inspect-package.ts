@@ -24,7 +24,7 @@ import {
 import { needsRendering } from '../../rules/preflight.js';
 
 export interface Inspection {
-  delivery: IncomingPackage;
+  incoming: IncomingPackage;
   encrypted: { size: number; content: ByteStream };
   keys: PrivateKey[];
   /** If given, the package must be signed with one of these keys. */
@@ -39,44 +39,44 @@ const RENDERING_TIME = 5 * MINUTE;
 
 /** Decrypts, unpacks and checks a package. The deployed function and `letters check` both do just this. */
 export async function inspectPackage(inspection: Inspection): Promise<PackageReport> {
-  const { delivery, encrypted, keys, signers, scratch, keep } = inspection;
+  const { incoming, encrypted, keys, signers, scratch, keep } = inspection;
   let failsAs: AckStatus = ACK.cannotDecrypt;
   try {
     enforce(LIMITS.encryptedBytes, encrypted.size, FINDINGS.thePackage);
-    if (needsRendering(delivery.procedure.print)) startRenderer();
-    const allowLegacy = delivery.procedure.allowLegacyPgp;
+    if (needsRendering(incoming.procedure.print)) startRenderer();
+    const allowLegacy = incoming.procedure.allowLegacyPgp;
     const plain = decrypt(encrypted.content, { keys, allowLegacy, signers });
     return await scratch(plain, async (archive) => {
       failsAs = ACK.cannotUnpack;
-      const report = checkPackage(delivery, await readFiles(archive, delivery));
+      const report = checkPackage(incoming, await readFiles(archive, incoming));
       if (report.content) await keep?.(archive, report.content);
       return report;
     });
   } catch (error) {
-    if (error instanceof LimitError) return unreadablePackage(delivery, ACK.cannotUnpack, error.wording);
-    if (error instanceof InputError) return unreadablePackage(delivery, failsAs, error.wording);
+    if (error instanceof LimitError) return unreadablePackage(incoming, ACK.cannotUnpack, error.wording);
+    if (error instanceof InputError) return unreadablePackage(incoming, failsAs, error.wording);
     throw error;
   }
 }
 
 export async function readFiles(
   archive: SeekableFile,
-  delivery: IncomingPackage,
+  incoming: IncomingPackage,
   { withPreflight = true } = {},
 ): Promise<PackedFile[]> {
   const entries = await readZip(archive);
-  const table = pickTable(entries, delivery);
+  const table = pickTable(entries, incoming);
   // The PDF library is slow to load, and a package that is refused earlier does without it.
   const { beginExamination } = await import('../../formats/pdf/examine.js');
-  const { print } = delivery.procedure;
+  const { print } = incoming.procedure;
   const renderUntil = needsRendering(print) ? performance.now() + RENDERING_TIME : 0;
   const preflight = withPreflight ? { print, renderUntil } : undefined;
   const files: (PackedFile | Promise<PackedFile>)[] = [];
   for (const entry of entries) {
     const bytes = await entry.read();
     const file = { name: entry.name, size: entry.size, sha256: sha256(bytes) };
-    if (entry === table) files.push({ ...file, table: readLetterTable(bytes, delivery.procedure.encoding) });
-    else if (!isDocument(entry.name, delivery.procedure)) files.push(file);
+    if (entry === table) files.push({ ...file, table: readLetterTable(bytes, incoming.procedure.encoding) });
+    else if (!isDocument(entry.name, incoming.procedure)) files.push(file);
     else files.push(withFacts(file, await beginExamination(bytes, preflight)));
   }
   return Promise.all(files);

@@ -25,7 +25,7 @@ import { registerLetters } from './register-letters.js';
 interface Intake {
   services: Services;
   drop: Drop;
-  delivery: IncomingPackage;
+  incoming: IncomingPackage;
   report: PackageReport;
 }
 
@@ -53,7 +53,7 @@ export function archiveKey(packageName: string, digest: string): string {
 export function recordPackage(intake: Intake): Promise<Drop> {
   return retryOnConflict(async () => {
     const { ledger } = intake.services;
-    const known = await load(ledger, packages, intake.delivery.name);
+    const known = await load(ledger, packages, intake.incoming.name);
     const { content } = intake.report;
     if (!content) return conclude(intake, known, refusal(intake));
     const admission = admit(known, content.digest);
@@ -62,12 +62,12 @@ export function recordPackage(intake: Intake): Promise<Drop> {
 
     const claimed = known?.state === 'registering' ? known : await claimName(intake, known, content);
     const now = (): Date => arrivalTime(intake.services, intake.drop);
-    const registered = await registerLetters({ ...intake.services, now }, intake.delivery, content);
+    const registered = await registerLetters({ ...intake.services, now }, intake.incoming, content);
     return conclude(intake, claimed, acceptance(intake, registered));
   });
 }
 
-function dataOf({ delivery: { procedure, name }, report: { ack, content } }: Intake): Package['data'] {
+function dataOf({ incoming: { procedure, name }, report: { ack, content } }: Intake): Package['data'] {
   const { status: _, ...manifest } = ack;
   const kept = content && {
     manifest,
@@ -89,7 +89,7 @@ function keysOf({ procedure, name }: IncomingPackage): string[] {
 
 /** What a package's item is created with, or takes on when a drop under its name passes the checks. */
 function arrival(intake: Intake) {
-  return { receivedAt: intake.services.now(), data: dataOf(intake), keys: keysOf(intake.delivery) };
+  return { receivedAt: intake.services.now(), data: dataOf(intake), keys: keysOf(intake.incoming) };
 }
 
 async function claimName(
@@ -97,12 +97,12 @@ async function claimName(
   known: Package | undefined,
   content: PackageContent,
 ): Promise<Package> {
-  const { services, drop, delivery } = intake;
+  const { services, drop, incoming } = intake;
   const events = [
     { event: 'opened', detail: EVENTS.opened({ drop: drop.id, count: content.letters.length }) },
   ];
   const next = { state: 'registering' as const, ...arrival(intake), events };
-  const change = known ? packages.advance(known, next) : packages.create(delivery.name, next);
+  const change = known ? packages.advance(known, next) : packages.create(incoming.name, next);
   return commitOne(services.ledger, change);
 }
 
@@ -121,9 +121,9 @@ function repetition({ drop }: Intake): Conclusion {
 }
 
 async function hold(intake: Intake, content: PackageContent): Promise<Conclusion> {
-  const { services, drop, delivery, report } = intake;
+  const { services, drop, incoming, report } = intake;
   const { ledger } = services;
-  const firstId = `${delivery.name}-held-${content.digest.slice(0, 8)}`;
+  const firstId = `${incoming.name}-held-${content.digest.slice(0, 8)}`;
   let id = firstId;
   let held = await load(ledger, packages, id);
   // Discarded content that comes again is held under a new ID. Both share one archive, so its deletion is called off.
@@ -142,7 +142,7 @@ async function hold(intake: Intake, content: PackageContent): Promise<Conclusion
   while (keys.length > 0)
     held = await commitOne(ledger, packages.advance(held, { keys: keys.splice(0, KEYS_PER_COMMIT) }));
 
-  const uniqueKey = (docId: string): string => uniqueKeyOf(delivery.procedure.name, 'docIdBfj', docId);
+  const uniqueKey = (docId: string): string => uniqueKeyOf(incoming.procedure.name, 'docIdBfj', docId);
   const docIds = content.letters.map(({ fields }) => fields.docIdBfj);
   const holders = await ledger.holdersOf(docIds.map(uniqueKey));
   const unknown = docIds.filter((docId) => !holders.has(uniqueKey(docId)));
@@ -173,7 +173,7 @@ function acceptance({ report }: Intake, registered: Letter[]): Conclusion {
 }
 
 async function conclude(intake: Intake, known: Package | undefined, conclusion: Conclusion): Promise<Drop> {
-  const { services, drop, delivery, report } = intake;
+  const { services, drop, incoming, report } = intake;
   const { state, event, outcome, alongside = [] } = conclusion;
   // An earlier drop that finishes late must not overwrite the acknowledgement of a later one.
   const { sequence } = drop.data;
@@ -187,15 +187,15 @@ async function conclude(intake: Intake, known: Package | undefined, conclusion: 
         events,
         ...(state === 'accepted' && { dueAt: services.now() }),
       })
-    : packages.create(delivery.name, {
+    : packages.create(incoming.name, {
         state: 'refused',
         receivedAt: services.now(),
         data: { ...dataOf(intake), answer },
-        keys: keysOf(delivery),
+        keys: keysOf(incoming),
         events,
       });
   const notices = outcome
-    ? await reportErrors(services, delivery.procedure, drop.id, { ...outcome, packageName: delivery.name })
+    ? await reportErrors(services, incoming.procedure, drop.id, { ...outcome, packageName: incoming.name })
     : [];
   const checked = drops.advance(drop, {
     state: 'checked',

@@ -27,28 +27,28 @@ export async function takePackage(services: LettersServices, drop: Drop): Promis
     const events = [{ event: 'superseded', detail: EVENTS.superseded }];
     return ledger.commit(...closeDrop(services, drop, events));
   }
-  const { delivery, report } = await inspect(services, procedure, drop);
+  const { incoming, report } = await inspect(services, procedure, drop);
   if (drop.state === 'taken' && looksMismatched(known, report.ack.status)) {
     const detail = EVENTS.halfNew;
     const events = [{ event: 'waiting', detail }];
     const dueAt = after(now(), config.drops.waitMinutes * MINUTE);
     return ledger.commit(drops.advance(drop, { state: 'waiting', events, dueAt }));
   }
-  await acknowledge(services, procedure, await recordPackage({ services, drop, delivery, report }));
+  await acknowledge(services, procedure, await recordPackage({ services, drop, incoming, report }));
 }
 
 async function inspect(
   services: LettersServices,
   procedure: Procedure,
   drop: Drop,
-): Promise<{ delivery: IncomingPackage; report: PackageReport }> {
+): Promise<{ incoming: IncomingPackage; report: PackageReport }> {
   const { privateBucket, scratch } = services;
   const { name, files } = drop.data;
   if (!files.data || !files.control) throw new TypeError(`${drop.id} was taken without both of its files`);
   const claims = readControl(await readHead(privateBucket.read(files.control.key), CONTROL_FILE_LIMIT));
-  const delivery = { procedure, name, claims };
+  const incoming = { procedure, name, claims };
   const report = await inspectPackage({
-    delivery,
+    incoming,
     encrypted: { size: files.data.source.size, content: privateBucket.read(files.data.key) },
     keys: await gatewayKeys(services, procedure),
     signers: await requiredSigners(services, procedure),
@@ -59,5 +59,5 @@ async function inspect(
       if (!isKept) await privateBucket.write(archiveKey(name, digest), archive.stream());
     },
   });
-  return { delivery, report };
+  return { incoming, report };
 }

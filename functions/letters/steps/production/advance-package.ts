@@ -40,17 +40,25 @@ export function advancePackage(services: Services & { scratch: Scratch }, leased
     const members = await needAll(services.ledger, letters, letterIdsOf(item));
     // Letters are picked by `isPrintable` and not by state, so that a cancellation between attempts changes no job.
     const printable = members.filter(({ id, data }) => data.isPrintable && !printed.has(id));
-    if (item.state === 'accepted') item = await number(services, item, members, printable.length);
+    if (item.state === 'accepted') item = await numberLetters(services, item, members, printable.length);
     if (item.state === 'numbered') item = await startJobs(services, item, printable);
     if (item.state !== 'in-production') return;
 
     const open = members.filter((letter) => !isSettled(letter));
-    const changes = await (open.length === 0 ? close(services, item) : wait(services, item, open, leased));
+    const changes = await (open.length === 0
+      ? closePackage(services, item)
+      : awaitDeadline(services, item, open, leased));
     await commitAndWake(services, ...changes);
   });
 }
 
-async function number(services: Services, item: Package, members: Letter[], count: number): Promise<Package> {
+/** Reserves a sid, the number that a letter has in the print shop, for each printable letter. */
+async function numberLetters(
+  services: Services,
+  item: Package,
+  members: Letter[],
+  count: number,
+): Promise<Package> {
   const { firstSid, change } = await reserveSids(services, count);
   const procedure = procedureOf(services, item.data.procedure);
   const arrival = new Date(members[0]?.data.registeredAt ?? services.now());
@@ -85,7 +93,7 @@ async function startJobs(services: Services, item: Package, printable: Letter[])
   return commitOne(services.ledger, packages.advance(item, { state: 'in-production', events }));
 }
 
-async function close(services: Services, item: Package): Promise<Change[]> {
+async function closePackage(services: Services, item: Package): Promise<Change[]> {
   const { name, procedure: owner, content, sentAs } = item.data;
   const { outbox, names } = procedureOf(services, owner);
   const statusName = await freeStatusName(services, item);
@@ -142,7 +150,12 @@ async function freeStatusName(services: Services, { id, data, receivedAt }: Pack
   }
 }
 
-async function wait(services: Services, item: Package, open: Letter[], leased: Item): Promise<Change[]> {
+async function awaitDeadline(
+  services: Services,
+  item: Package,
+  open: Letter[],
+  leased: Item,
+): Promise<Change[]> {
   const { name, overdueAt = '' } = item.data;
   // The leased due time is compared, not the item's present one: another worker may have set that for days ahead.
   const isOverdue = leased.due?.at === overdueAt || new Date(overdueAt) <= services.now();

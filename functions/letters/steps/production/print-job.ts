@@ -18,7 +18,7 @@ import { withJobDocuments } from './job-documents.js';
 import { jobFiles } from './job-files.js';
 import { copiesIn, postJob } from './published-job.js';
 
-/** Builds and publishes a print job, which takes its letters from status 1 to 4. */
+/** Builds and publishes a print job, which takes its letters from `ready` (status 1) to `in-production` (status 4). */
 export function printJob(services: LettersServices, item: Item): Promise<void> {
   let copies: ReturnType<typeof copiesIn> | undefined;
   return finishBatch(services, jobs, jobs.parse(item), {

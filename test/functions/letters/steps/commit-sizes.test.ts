@@ -27,15 +27,15 @@ async function gateway() {
     const table = readLetterTable(tableOf(rows), 'utf-8');
     const files = [{ name: `${NAME}.TSV`, size: 1, sha256: 'a', table }, ...names.map(pdfNamed)];
     const claims = { fileName: `${NAME}.zip.gpg`, tableBytes: 1, fileCount: files.length };
-    const delivery = { procedure, name: NAME, claims };
-    const report = checkPackage(delivery, files);
+    const incoming = { procedure, name: NAME, claims };
+    const report = checkPackage(incoming, files);
     report.findings.push(...findings);
     const data = { inbox: 'VKR', name: NAME, sequence: ++sequence, isHalfNew: false, files: {} };
     const drop = await commitOne(
       services.ledger,
       drops.create(`drop-${sequence}`, { state: 'taken', receivedAt: new Date(), data }),
     );
-    return recordPackage({ services, drop, delivery, report });
+    return recordPackage({ services, drop, incoming, report });
   }
   return { services, ledger: services.ledger, record };
 }

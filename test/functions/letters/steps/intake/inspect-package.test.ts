@@ -18,7 +18,7 @@ async function inspect(
   parcel,
   { control = parcel.control(), archive = infoZip(parcel.files), size = 1, scratch = diskScratch } = {},
 ) {
-  const delivery = {
+  const incoming = {
     // The tests' PDFs have no text.
     procedure: defaultProcedure(parcel.procedure, {
       print: { preflight: { address: 'off', fileNumber: 'off' } },
@@ -27,7 +27,7 @@ async function inspect(
     claims: readControl(control),
   };
   const encrypted = { size, content: streamOf(tools.encrypt(archive, keyFile)) };
-  const report = await inspectPackage({ delivery, encrypted, keys: [key], scratch });
+  const report = await inspectPackage({ incoming, encrypted, keys: [key], scratch });
   return {
     ...report,
     lines: findingsOf(report).map((finding) => describeFinding(finding).replaceAll(parcel.name, 'P')),
