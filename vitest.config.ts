@@ -14,56 +14,67 @@ const UNIT = [
 const ON_THE_EMULATOR = 'test/**/*.aws.test.ts';
 const END_TO_END = 'test/e2e/**/*.test.ts';
 const CDK = 'test/lib/*.test.ts';
-const WITH_FLOWS = ['test/{faults,stored}/*.test.ts', 'test/functions/letters/steps/orders.test.ts'];
+const FLOWS = ['test/{faults,stored}/*.test.ts', 'test/functions/letters/steps/orders.test.ts'];
+
+/** Files of test/support that run before each test file. */
+const setUp = (...names) => ['after-file', ...names].map((name) => `test/support/${name}.ts`);
 
 // The time-outs only end a test that hangs. No test measures time.
-const common = { setupFiles: ['test/support/after-file.ts'], testTimeout: 600_000, hookTimeout: 600_000 };
+const common = { setupFiles: setUp(), testTimeout: 600_000, hookTimeout: 600_000 };
 const slow = { ...common, fileParallelism: false, testTimeout: 900_000, hookTimeout: 900_000 };
 
-// Importing the source anew for each file would take longer than most tests do.
-const sharingModules = { ...common, isolate: false, execArgv: V8_FLAGS };
-
-// Most tests start other programs too, so more workers than cores would only make each of them slower.
-const sideBySide = {
-  ...sharingModules,
-  maxWorkers: availableParallelism(),
-  sequence: { groupOrder: 1 },
+/** For the projects of `npm test`, which package.json runs in two processes side by side. */
+const quick = {
+  ...common,
+  // Importing the source anew for each file would take longer than most tests do.
+  isolate: false,
   restoreMocks: true,
   unstubEnvs: true,
+  execArgv: V8_FLAGS,
+  // Most tests start other programs too, so more workers than cores would only make each of them slower.
+  maxWorkers: availableParallelism(),
+  // They follow the project `stack`.
+  sequence: { groupOrder: 1 },
 };
-const withSteps = { ...sideBySide, setupFiles: [...common.setupFiles, 'test/support/cheap-scrypt.ts'] };
-const withFlows = { ...withSteps, setupFiles: [...withSteps.setupFiles, 'test/support/fresh-flows.ts'] };
 
 // Some end-to-end tests pause a stack's sweep or let its deadlines come, so no two may share one.
-// Each takes the stack with its worker's number. They run first: after another group, Vitest gives one number to two workers.
 const STACKS = process.env.POSTSTELLE_TEST_STACK || process.env.POSTSTELLE_LOCALSTACK_ENDPOINT ? 1 : 2;
 const globalSetup = 'test/support/setup-stack.ts';
 
 const projects = {
-  unit: { ...sideBySide, include: UNIT, exclude: [ON_THE_EMULATOR] },
+  unit: { ...quick, include: UNIT, exclude: [ON_THE_EMULATOR] },
+  // All that no other project has, which is mostly the exchanges' steps.
   steps: {
-    ...withSteps,
+    ...quick,
     include: ['test/**/*.test.ts'],
-    exclude: [...UNIT, ...WITH_FLOWS, CDK, ON_THE_EMULATOR, END_TO_END],
+    exclude: [...UNIT, ...FLOWS, CDK, ON_THE_EMULATOR, END_TO_END],
+    setupFiles: setUp('cheap-scrypt'),
   },
-  flows: { ...withFlows, include: WITH_FLOWS, exclude: [ON_THE_EMULATOR] },
-  // Apart, since a worker that has loaded the CDK is slow from then on to collect its garbage and to start programs.
-  // The CDK's own check of templates takes seconds for each app, and only warns. `test:package` runs it, and cfn-lint.
-  cdk: { ...sideBySide, include: [CDK], env: { CDK_VALIDATION: 'false' } },
-  emulator: {
-    ...withFlows,
-    include: [ON_THE_EMULATOR],
-    globalSetup,
-    setupFiles: [...withFlows.setupFiles, 'test/support/pause-sweeps.ts'],
+  flows: {
+    ...quick,
+    include: FLOWS,
+    exclude: [ON_THE_EMULATOR],
+    setupFiles: setUp('cheap-scrypt', 'fresh-flows'),
   },
   stack: {
-    ...sharingModules,
+    ...quick,
     include: [END_TO_END],
     globalSetup,
-    setupFiles: [...common.setupFiles, 'test/support/watch-log.ts'],
+    setupFiles: setUp('watch-log'),
     env: { POSTSTELLE_TEST_STACKS: String(STACKS) },
+    // A test takes the stack with its worker's number. After another group, Vitest would give one number to two workers.
     maxWorkers: STACKS,
+    sequence: { groupOrder: 0 },
   },
+  emulator: {
+    ...quick,
+    include: [ON_THE_EMULATOR],
+    globalSetup,
+    setupFiles: setUp('cheap-scrypt', 'fresh-flows', 'pause-sweeps'),
+  },
+  // Apart, since a worker that has loaded the CDK is slow from then on to collect its garbage and to start programs.
+  // The CDK's own check of templates takes seconds for each app, and only warns. `test:package` runs it, and cfn-lint.
+  cdk: { ...quick, include: [CDK], env: { CDK_VALIDATION: 'false' } },
   samba: { ...slow, include: ['test/samba/*.ts'] },
   dss: { ...slow, include: ['test/dss/*.ts'] },
   limits: { ...slow, include: ['test/limits/*.ts'] },

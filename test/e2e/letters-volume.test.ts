@@ -1,5 +1,6 @@
 // This test has a file of its own, so that vitest.config.ts can run it last.
 import { expect, test } from 'vitest';
+import { invoke } from '../support/functions.js';
 import { bfjPackage, letter, pdf } from '../support/packages.js';
 import { bfj, find, prepared, show } from '../support/stack.js';
 
@@ -19,4 +20,5 @@ test('a package of 1,000 letters and 100 MB goes through', async () => {
   expect(await Promise.all(last.map(({ id }) => prepared(id, 200)))).toMatchObject([
     { state: 'in-production', status: 4 },
   ]);
+  expect((await invoke('letters', 'balance')).FunctionError).toBeUndefined();
 });

@@ -6,11 +6,12 @@ import { MINUTE } from '../../functions/shared/time.js';
 import { queueOf, routesOf, stepOfQueue } from '../../functions/shared/work/routes.js';
 import { sweep } from '../../functions/shared/work/sweep.js';
 import { work } from '../../functions/shared/work/worker.js';
+import { CLEAN_UPS } from '../support/clean-ups.js';
 import { SIGNER } from '../support/memory/signer.js';
 import { inMemory } from '../support/memory/storage.js';
 import { itemsIn } from './outcome.js';
 
-// One for all worlds, since before Node 24 each of these slows every promise from then on.
+// Before Node 24, each of these slows every promise until it is disabled. So all worlds share one.
 const invocations = new AsyncLocalStorage();
 
 const LEASE = MINUTE;
@@ -30,6 +31,7 @@ export async function newWorld(
   trouble = {},
   newStorage = inMemory,
 ) {
+  CLEAN_UPS.push(() => invocations.disable());
   const [mails, logged, calls, sleepers] = [[], [], [], []];
   let [skipped, rests] = [0, 0];
 

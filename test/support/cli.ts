@@ -2,6 +2,7 @@ import { execFile, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { folderWith } from './files.js';
+import { V8_FLAGS } from './v8-flags.js';
 
 const idleHosts = [];
 
@@ -25,7 +26,7 @@ function inOwnProcess(args, { cwd = folderWith(), env = {}, input = '', signal =
 export async function poststelle(args, options = {}) {
   if (options.input !== undefined || options.signal || options.env?.NODE_OPTIONS)
     return inOwnProcess(args, options);
-  const host = idleHosts.pop() ?? fork(resolve('test/support/cli-host.js'), { execArgv: [] });
+  const host = idleHosts.pop() ?? fork(resolve('test/support/cli-host.js'), { execArgv: V8_FLAGS });
   const died = (code) => host.emit('error', new Error(`the CLI ended its process with ${code}`));
   host.on('exit', died);
   host.send({ args: args.map(String), cwd: options.cwd ?? folderWith(), env: environment(options.env) });

@@ -1,7 +1,7 @@
 // The paper equals the original. Poppler, Ghostscript and libdmtx are the judges.
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { examinePdf } from '../../../../support/examine.js';
 import { fileWith, SAMPLES, sample } from '../../../../support/files.js';
 import { drawing, onePage, plainStream, textAt, withAnnotations } from '../../../../support/one-page.js';
@@ -68,9 +68,13 @@ describe.skipIf(!SAMPLES)('each public sample prints in its job as it does alone
   });
 });
 
-describe('layers', async () => {
+describe('layers', () => {
   const printers = ['Ghostscript'];
-  const originals = await printedAlone(onePage(NOTICE), printers);
+  let originals = [];
+  beforeAll(async () => {
+    originals = await printedAlone(onePage(NOTICE), printers);
+  });
+
   const layer = (usage = '') => `<< /Type /OCG /Name (Ebene) ${usage} >>`;
   const forPaper = (state) => layer(`/Usage << /Print << /PrintState /${state} >> >>`);
   /** The layer /Off is object 6, /On is 7, and /Rule and /X are 8 and 9. */
