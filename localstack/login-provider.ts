@@ -16,6 +16,7 @@ interface Client {
 }
 
 const SECONDS = 3600;
+const SIGNING_KEY = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ format: 'jwk' });
 
 function providerPage(title: string, main: Content): string {
   const site = 'Lokaler Anmeldedienst';
@@ -34,9 +35,7 @@ const loginPage = (isWrong: boolean): string =>
 function configurationOf({ id, secret, url }: Client): Configuration {
   return {
     clients: [{ client_id: id, client_secret: secret, redirect_uris: [url + CALLBACK_PATH] }],
-    jwks: {
-      keys: [generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ format: 'jwk' })],
-    },
+    jwks: { keys: [SIGNING_KEY] },
     cookies: { keys: [randomBytes(32).toString('hex')] },
     claims: { openid: ['sub'], profile: ['name', 'preferred_username', 'roles'] },
     findAccount: (_, user) => ({

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, renameSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import * as openpgp from 'openpgp';
 import { generateKey } from '../../functions/letters/formats/keys.js';
 import { fileWith } from './files.js';
 import { gnupg, infoUnzip, infoZip } from './programs.js';
@@ -29,16 +29,16 @@ export function bfjTools(pgp) {
   };
 }
 
-/** For a test that has no stack. RSA keys are slow to make, so the first test of a run leaves them for the others. */
-export async function testPgpKeys() {
-  const shared = join(process.env.POSTSTELLE_TEST_TMP, 'pgp-keys.json');
-  if (!existsSync(shared)) renameSync(fileWith(JSON.stringify(await newPgpKeys())), shared);
-  return JSON.parse(readFileSync(shared, 'utf8'));
+/** RSA is slow to make and, on Node 20, to decrypt with. So tests that open hundreds of packages use this. */
+export async function keyOnCurve(name, email) {
+  const made = await openpgp.generateKey({ curve: 'nistP256', userIDs: [{ name, email }], format: 'object' });
+  return made.privateKey;
 }
 
-async function newPgpKeys() {
+/** For a test that has no stack. */
+export async function newPgpKeys(newKey = generateKey) {
   const [gateway, partner] = await Promise.all(
-    ['gateway', 'bfj'].map((name) => generateKey(name, `${name}@example.org`)),
+    ['gateway', 'bfj'].map((name) => newKey(name, `${name}@example.org`)),
   );
   return {
     gatewayPublicKey: fileWith(gateway.toPublic().armor()),

@@ -2,11 +2,11 @@ import { buffer, text } from 'node:stream/consumers';
 import { letters as declaration } from '../../../functions/letters/index.js';
 import { lettersInboxes } from '../../../functions/letters/rules/inboxes.js';
 import { diskScratch } from '../../../functions/shared/adapters/disk-scratch.js';
-import { bfjTools, testPgpKeys } from '../../support/bfj.js';
+import { bfjTools, keyOnCurve, newPgpKeys } from '../../support/bfj.js';
 import { FONTS } from '../../support/letters.js';
 import { TEST_CONFIG } from '../../support/services.js';
 
-export const partner = bfjTools(await testPgpKeys());
+export const partner = bfjTools(await newPgpKeys(keyOnCurve));
 
 /** The letters exchange, with a BfJ that deletes what it has fetched. */
 export async function openLetters(newWorld, secrets = partner.secrets, config = TEST_CONFIG) {

@@ -64,7 +64,7 @@ const mailWith = (content, contentType = 'text/xml') =>
 function client(url) {
   const cwd = folderWith();
   return {
-    fetch: (files = [], input = '') =>
+    fetch: (files = [], input = undefined) =>
       poststelle(['billing', 'fetch', ...files, '--server', url, '--user', '4711'], {
         cwd,
         input,

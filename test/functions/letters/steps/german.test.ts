@@ -12,7 +12,7 @@ import { evidenceReport } from '../../../../functions/shared/operations/evidence
 import { localDay, MINUTE } from '../../../../functions/shared/time.js';
 import { queueOf, stepOfQueue } from '../../../../functions/shared/work/routes.js';
 import { work } from '../../../../functions/shared/work/worker.js';
-import { bfjTools, testPgpKeys } from '../../../support/bfj.js';
+import { bfjTools, newPgpKeys } from '../../../support/bfj.js';
 import { FONTS } from '../../../support/letters.js';
 import { bfjPackage, crlf, letter } from '../../../support/packages.js';
 import { infoZip, textOfPages } from '../../../support/programs.js';
@@ -22,7 +22,7 @@ import { newServices } from '../../../support/services.js';
 const ORIGIN = 'http://127.0.0.1:1';
 const ENGLISH = /\b(?:the|with|line|complete|is|by|of|status)\b/g;
 
-const partner = bfjTools(await testPgpKeys());
+const partner = bfjTools(await newPgpKeys());
 const mails = [];
 const base = await newServices();
 const services = {

@@ -11,14 +11,14 @@ import { collect } from '../../../../functions/shared/drops/collect.js';
 import { DAY, HOUR, instantOf, localDay, MINUTE } from '../../../../functions/shared/time.js';
 import { queueOf, stepOfQueue } from '../../../../functions/shared/work/routes.js';
 import { work } from '../../../../functions/shared/work/worker.js';
-import { bfjTools, testPgpKeys } from '../../../support/bfj.js';
+import { bfjTools, newPgpKeys } from '../../../support/bfj.js';
 import { FONTS } from '../../../support/letters.js';
 import { bfjPackage, crlf, letter } from '../../../support/packages.js';
 import { infoZip } from '../../../support/programs.js';
 import { carrierFiles, numberOf, scanOf } from '../../../support/scans.js';
 import { intercepted, newServices } from '../../../support/services.js';
 
-const partner = bfjTools(await testPgpKeys());
+const partner = bfjTools(await newPgpKeys());
 
 async function gateway() {
   const real = {

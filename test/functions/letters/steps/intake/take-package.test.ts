@@ -6,11 +6,11 @@ import { diskScratch } from '../../../../../functions/shared/adapters/disk-scrat
 import { collect } from '../../../../../functions/shared/drops/collect.js';
 import { drops } from '../../../../../functions/shared/drops/drop.js';
 import { need } from '../../../../../functions/shared/ledger/ledger.js';
-import { bfjTools, testPgpKeys } from '../../../../support/bfj.js';
+import { bfjTools, newPgpKeys } from '../../../../support/bfj.js';
 import { bfjPackage, letter } from '../../../../support/packages.js';
 import { intercepted, newServices } from '../../../../support/services.js';
 
-const partner = bfjTools(await testPgpKeys());
+const partner = bfjTools(await newPgpKeys());
 
 async function gateway() {
   const { secrets } = partner;
