@@ -67,6 +67,8 @@ function partnerOf(commit) {
     });
   return {
     async dropPackage() {
+      // A package is named by its second, and an earlier one's acknowledgement must not count for it.
+      await sleep(1000);
       const out = folderWith();
       await runIn(
         commit,
